@@ -77,7 +77,7 @@ def pages(server: Server) -> None:
     warm.take(people=8)
     finished_analysis(warm)
     study = answered(server, design(32, [THAT, GAP], distribution="latin-square", participants=48))
-    headline = ("binomial", "F*G + (F*G||Speaker) + (F*G||Set)")
+    headline = ("binomial", "F*G + (F*G|Speaker) + (F*G||Set)")
     report(
         "48 × 32 yes/no, against the headline model alone",
         page_seconds(server, study.id),
@@ -88,7 +88,7 @@ def pages(server: Server) -> None:
     models = {
         "forced-choice": [("binomial", "1 + (1|Speaker) + (1|Set)"), *myers("binomial", ["1", "Order"])],
         "likert": [
-            ("ordinal", "F + (1|Speaker) + (0 + F|Speaker) + (1|Set) + (0 + F|Set)"),
+            ("ordinal", "F + (F|Speaker) + (1|Set) + (0 + F|Set)"),
             *[("gaussian", f"{fixed} + (F|Speaker) + (F|Set)") for fixed in ("F", "1")],
             *myers("gaussian", ["F", "F + Order", "F*Order"]),
         ],
@@ -133,7 +133,7 @@ def power(server: Server) -> None:
     report(
         "`minijudge power`, 1,000 runs of 24 × 16",
         ours,
-        1000 * r_seconds(tables, [("binomial", "F*G + (F*G||Speaker) + (F*G||Set)")]),
+        1000 * r_seconds(tables, [("binomial", "F*G + (F*G|Speaker) + (F*G||Set)")]),
     )
 
 

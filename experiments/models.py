@@ -12,6 +12,7 @@ from django.utils import timezone
 from .design.lists import FactorPlan, ListPlan
 from .task_kinds import Task, answer_range
 
+USUAL_SMALLEST_EFFECT = 0.5  # as for imported results; a test holds the two together
 UNDO_PERIOD = timedelta(days=30)  # for deleting an experiment
 
 
@@ -90,6 +91,7 @@ class Experiment(models.Model):
     wording = models.JSONField(default=dict)  # replaces participants' default texts, among them the public title
     planned_participants = models.PositiveIntegerField()
     exclusion_rules = models.JSONField(default=dict)
+    smallest_effect = models.FloatField(default=USUAL_SMALLEST_EFFECT)  # of interest, in log odds
     questions = models.JSONField(default=list)  # about the participant
     recruitment = models.JSONField(default=dict)  # Its endings are secret from participants until they earn them.
     closes_at = models.DateTimeField(null=True)

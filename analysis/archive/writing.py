@@ -24,6 +24,7 @@ from surveys.records.judgments import COLUMN_MEANINGS, JudgmentTable
 
 from ..exports.documents import make_file
 from ..jobs.requesting import finished_results
+from ..jobs.stored_results import result_json
 from ..web.downloads import findings_of
 from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedCorrection, ArchivedParticipant, ArchivedTrial, Record
 
@@ -142,7 +143,7 @@ def write_archive(experiment: Experiment, with_answers: bool) -> IO[bytes]:
         )
         if with_answers and (job := finished_results(experiment)):
             findings = replace(findings_of(job), csv_name=f"../{JUDGMENTS_FILE}")
-            archive.writestr("results/result.json", json.dumps(job.result, ensure_ascii=False))
+            archive.writestr("results/result.json", json.dumps(result_json(job), ensure_ascii=False))
             archive.writestr("results/report.html", make_file(findings, "report.html") or "")
             archive.writestr("analysis/analysis.R", make_file(findings, "analysis.R") or "")
     file.seek(0)

@@ -1,7 +1,7 @@
 """The files that can be made from a result, whether it came from a survey or from a file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -12,7 +12,11 @@ from minijudge_web import ASSETS_DIR
 from ..plots.figures import Figure, figures_for, forest_figures
 from ..stats.results import Result
 from ..words import tables
-from ..words.paragraphs import Procedure, methods_paragraph, results_paragraphs
+from ..words.examples import ExampleSentence
+from ..words.methods import methods_paragraph
+from ..words.paragraphs import results_paragraphs
+from ..words.procedure import Procedure
+from ..words.references import references_for
 from ..words.verdicts import caveats
 from .latex import tables_document
 from .r_script import r_script
@@ -28,9 +32,16 @@ class Findings:
     procedure: Procedure | None = None
     factor_columns: dict[str, str] | None = None  # where they differ from the factors' names
     participants: list[int] | None = None  # where the CSV also has some who don't count
+    examples: dict[str, list[ExampleSentence]] = field(default_factory=dict)  # by contrast
 
     def paragraphs(self) -> dict[str, Any]:
-        return {"methods": methods_paragraph(self.result, self.procedure), "results": results_paragraphs(self.result)}
+        methods = methods_paragraph(self.result, self.procedure)
+        return {"methods": methods, "results": results_paragraphs(self.result), "references": references_for(methods)}
+
+    def section(self, index: int) -> dict[str, Any]:
+        contrast = self.result.contrasts[index]
+        section = contrast_section(contrast, self.result, self.examples.get(contrast.name, []))
+        return section | {"number": index + 1, "language": self.procedure.language if self.procedure else ""}
 
     def figures(self, contrast: int) -> list[Figure]:
         """Contrast 0 stands for all of them together."""
@@ -50,7 +61,7 @@ def _report(findings: Findings) -> str:
         "stylesheet": (ASSETS_DIR / "static/minijudge.css").read_text("utf-8"),
         "result": result,
         "summary": summary_section(result),
-        "sections": [contrast_section(contrast, result) for contrast in result.contrasts],
+        "sections": [findings.section(index) for index in range(len(result.contrasts))],
         "paragraphs": findings.paragraphs(),
     }
     # An engine of its own works without the site's settings, as `minijudge analyze` must.
@@ -60,12 +71,20 @@ def _report(findings: Findings) -> str:
 
 def _paragraphs(findings: Findings) -> str:
     paragraphs = findings.paragraphs()
-    return "\n\n".join(["Methods", paragraphs["methods"], "Results", *paragraphs["results"]]) + "\n"
+    parts = [
+        "Methods",
+        paragraphs["methods"],
+        "Results",
+        *paragraphs["results"],
+        "References",
+        *paragraphs["references"],
+    ]
+    return "\n\n".join(parts) + "\n"
 
 
 def _tables(findings: Findings) -> str:
     result = findings.result
-    sections = {"Overview": [tables.overview_table(result)]} if result.tally else {}
+    sections = {"Overview": [tables.overview_table(result)]} if len(result.contrasts) > 1 else {}
     for one in result.contrasts:
         sections[one.name] = tables.main_tables(one, result) + tables.model_tables(one) + tables.myers_tables(one)
     return tables_document(sections, caveats(result))

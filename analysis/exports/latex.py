@@ -7,6 +7,8 @@ import regex
 
 from experiments.text.markup import convert
 
+from ..words.names import END_ISOLATE, ISOLATE
+from ..words.numbers import NO_BREAK
 from ..words.tables import Table
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ _ESCAPES = str.maketrans(
         **{sign: f"{{{sign}}}" for sign in "[]*"},
         **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
         **{"<": r"\textless{}", ">": r"\textgreater{}", "−": "$-$", "×": r"$\times$", "χ": r"$\chi$", "\n": " "},
+        **{NO_BREAK: "~", ISOLATE: "", END_ISOLATE: ""},
     }
 )
 _STYLES = {"i": "textit", "b": "textbf", "u": "underline", "sub": "textsubscript", "sup": "textsuperscript"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..stats.results import ContrastResult, Result
+from ..stats.results import AnalysisRecord, ContrastResult, Result
 
 
 def literal(value: Any) -> str:
@@ -20,21 +20,42 @@ def literal(value: Any) -> str:
     return "NA" if value is None else str(value).upper() if isinstance(value, bool) else repr(value)
 
 
-def _call(contrast: ContrastResult, columns: dict[str, str]) -> str:
+def _snap_call(contrast: ContrastResult) -> str:
+    assert contrast.snap
+    claimed = [contrast.snap.mean, contrast.snap.lower_95, contrast.snap.lower_99]
+    return f"snap({literal(contrast.name)}, {literal(claimed)})"
+
+
+def _analysis_call(contrast: ContrastResult, record: AnalysisRecord, columns: dict[str, str]) -> str:
+    effects = [effect for effect in contrast.effects if effect.term in record.terms]
+    is_main = record is contrast.analyses[0]
+    plain = None
+    if record.plain_model:
+        plain = {
+            "random": [
+                {
+                    "unit": random.unit,
+                    "terms": ["".join("FGH"[factor] for factor in term) or "1" for term in random.terms],
+                    "correlated": random.correlation != "none",
+                }
+                for random in record.plain_model.random
+            ],
+            "log_likelihood": contrast.plain_model.log_likelihood if is_main and contrast.plain_model else None,
+            "size": [effect.plain.size.estimate if effect.plain and effect.plain.size else None for effect in effects],
+            "p": [effect.plain.p if effect.plain else None for effect in effects],
+        }
+    myers_models = contrast.myers_models if is_main else []
     arguments = {
         "name": contrast.name,
-        "factors": [
-            {"name": f.name, "column": columns.get(f.name, f.name), "levels": f.levels} for f in contrast.factors
-        ],
-        "unit": "set" if contrast.effects[0].scope == "sets" else "participant",
-        "z_scores": bool(contrast.ratings and contrast.ratings.scale == "z-score units"),
-        "exact_p": [effect.exact_p for effect in contrast.effects],
-        "models": bool(contrast.model or contrast.myers_models),
-        "myers_log_likelihood": [model.log_likelihood for model in contrast.myers_models] or None,
+        "columns": [{"name": columns.get(f.name, f.name), "levels": f.levels} for f in contrast.factors],
+        "conditions": [condition + 1 for condition in record.conditions],
+        "factors": [{"name": factor.name, "levels": factor.levels} for factor in record.factors],
+        "unit": "set" if record.scope == "sets" else "participant",
+        "z_scores": record.z_scores,
+        "exact_p": [effect.exact_p for effect in effects],
+        "plain": plain,
+        "myers_log_likelihood": [model.log_likelihood for model in myers_models] or None,
     }
-    if contrast.snap:
-        claimed = {"mean": contrast.snap.mean, "lower_95": contrast.snap.lower_95, "lower_99": contrast.snap.lower_99}
-        return f"snap({literal(contrast.name)}, {literal(list(claimed.values()))})"
     return "contrast(\n" + ",\n".join(f"  {key} = {literal(value)}" for key, value in arguments.items()) + "\n)"
 
 
@@ -45,7 +66,13 @@ def r_script(result: Result, file_name: str, columns: dict[str, str], participan
         "participants": None if participants is None else [str(one) for one in participants],
     }
     head, body, foot = Path(__file__).with_name("reproduce.R").read_text().split("#---\n")
-    head += "# The answers are simulated.\n" * result.simulated
+    head += f"# MiniJudge {result.version} wrote this script.\n"
+    if result.simulated:
+        head += "# The answers are simulated.\n"
     assignments = "".join(f"{name} <- {literal(value)}\n" for name, value in settings.items())
-    calls = "".join(f"{_call(contrast, columns)}\n" for contrast in result.contrasts if contrast.effects)
-    return f"{head}\n{assignments}{body}{calls}{foot}"
+    calls = []
+    for contrast in result.contrasts:
+        if contrast.snap and contrast.effects:
+            calls.append(_snap_call(contrast))
+        calls += [_analysis_call(contrast, record, columns) for record in contrast.analyses]
+    return "".join([head, "\n", assignments, body, *(f"{call}\n" for call in calls), foot])

@@ -5,9 +5,11 @@
 # a condition is unanimous: R's estimates then run off to infinity, and MiniJudge's come from weak priors. On very
 # few judgments lme4 can also stop short, with a lower log likelihood.
 #
-# A logistic or cumulative-logit headline model differs a little, because MiniJudge adds priors that R lacks:
-# normal(0, 2.5) on each coefficient, and gamma(2, rate 2) on each random standard deviation. It also uses a t test with
-# a small-sample correction where R uses z, so R's p values are smaller, and too small in a small study.
+# It also fits the plain maximum-likelihood model that stands beside each headline, which can take R many minutes. Where
+# the likelihood is nearly flat, or the fit is singular, R's standard errors can differ a little or be missing.
+#
+# The headline model is not refitted, as lme4 and ordinal lack its weak priors. It also uses a t test where they use z,
+# so their p values are usually smaller, and too small in a small study.
 #---
 
 file <- if (length(commandArgs(TRUE))) commandArgs(TRUE)[1] else default_file
@@ -26,6 +28,7 @@ trial <- c("participant", "order", "response")
 once <- data[!duplicated(data[trial]) | duplicated(data[c(trial, "contrast")]) | data$order == "", ]
 by_person <- function(summary) as.vector(tapply(once$response, once$participant, summary)[data$participant])
 data$z <- (data$response - by_person(mean)) / by_person(sd)
+data$z[!is.finite(data$z)] <- 0  # someone who gave one rating throughout
 
 set.seed(2009)
 draws <- 20000
@@ -121,67 +124,111 @@ exact_test <- function(rows, levels, shape, term, unit, between) {
   permutation(scores, group, as.vector(tapply(combination(levels, shape, others), id, max))[kept], outer)
 }
 
+# Too many different ratings become the two extremes, and nine quantile bins between them.
+categories <- function(ratings) {
+  if (length(unique(ratings)) <= 11) return(ordered(ratings))
+  inner <- sort(ratings[ratings > min(ratings) & ratings < max(ratings)])
+  cuts <- inner[((length(inner) - 1) * (1:8)) %/% 9 + 1]
+  bins <- findInterval(ratings, cuts, left.open = TRUE)
+  ordered(ifelse(ratings == min(ratings), -1, ifelse(ratings == max(ratings), 9, bins)))
+}
+
 refit <- function(fixed, random, table, family) {
   formula <- reformulate(c(fixed, random), "Judgment")
   cat("\n", deparse1(formula), "\n")
   tryCatch({
     model <- switch(family,
-      binomial = lme4::glmer(formula, table, binomial, control = lme4::glmerControl("bobyqa", tolPwrss = 1e-9)),
-      ordinal = ordinal::clmm(formula, data = transform(table, Judgment = ordered(Rating))),
-      lmerTest::lmer(formula, table, REML = family == "reml"))
+      binomial = lme4::glmer(formula, table, binomial,
+                             control = lme4::glmerControl("bobyqa", tolPwrss = 1e-9, optCtrl = list(maxfun = 1e6))),
+      ordinal = ordinal::clmm(formula, data = transform(table, Judgment = categories(Rating))),
+      linear = lmerTest::lmer(formula, table, REML = FALSE, control = lme4::lmerControl("bobyqa")))
     print(coef(summary(model)))
-    as.numeric(logLik(model))
-  }, error = function(error) { message("R can't fit this model: ", conditionMessage(error)); NA })
+    model
+  }, error = function(error) { message("R can't fit this model: ", conditionMessage(error)); NULL })
 }
 
-contrast <- function(name, factors, unit, z_scores, exact_p, models, myers_log_likelihood) {
+# As lme4 2.0 does, whichever version is installed: a singular or large logistic fit takes its variances as known.
+covariance_of <- function(model) {
+  if (!binary) return(vcov(model))
+  known <- lme4::isSingular(model, 1e-3) || attr(logLik(model), "df") >= 20 || nobs(model) >= 10000
+  as.matrix(suppressWarnings(vcov(model, use.hessian = !known)))
+}
+
+plain_model <- function(name, table, columns, plain) {
+  cat("\nThe plain maximum-likelihood model\n")
+  random <- unlist(lapply(plain$random, function(effects) {
+    slopes <- unlist(columns[setdiff(effects$terms, "1")])
+    group <- if (effects$unit == "speakers") "Speaker" else "Set"
+    blocks <- if (effects$correlated) paste(c("1", slopes), collapse = " + ") else c("1", sprintf("0 + %s", slopes))
+    sprintf("(%s | %s)", blocks, group)
+  }))
+  model <- refit(c("1", unlist(columns)), random, table, if (binary) "binomial" else "ordinal")
+  if (is.null(model)) return(invisible())
+  compare(name, "plain log likelihood", as.numeric(logLik(model)), plain$log_likelihood)
+
+  estimates <- if (binary) lme4::fixef(model) else coef(model)
+  covariance <- tryCatch(covariance_of(model), error = function(error) NULL)
+  tested <- c(if (task == "forced-choice") list(preference = "(Intercept)"), columns)
+  for (index in seq_along(tested)) {
+    own <- tested[[index]]
+    label <- names(tested)[index]
+    factors <- if (label == "preference") 0 else nchar(label)
+    if (length(own) == 1) compare(name, paste("plain size", label), estimates[[own]] * 2^factors, plain$size[index])
+    wald <- if (is.null(covariance)) NA else sum(estimates[own] * solve(covariance[own, own], estimates[own]))
+    compare(name, paste("plain p", label), pchisq(wald, length(own), lower.tail = FALSE), plain$p[index])
+  }
+}
+
+myers_models <- function(name, table, fixed, conditions, log_likelihoods) {
+  cat("\nMyers' models\n")
+  by_sentence <- nlevels(table$Sentence) > conditions && nlevels(table$Sentence) < nrow(table)
+  orders <- list(NULL, "Order", c("Order", sprintf("%s:Order", fixed[-1])))
+  index <- 0
+  for (order in orders[seq_len(length(log_likelihoods) / (1 + by_sentence))]) {
+    for (random in list(NULL, "(1 | Sentence)")[seq_len(1 + by_sentence)]) {
+      index <- index + 1
+      model <- refit(c(fixed, order), c("(1 | Speaker)", random), table, if (binary) "binomial" else "linear")
+      found <- if (is.null(model)) NA else as.numeric(logLik(model))
+      compare(name, paste("log likelihood of Myers' model", index), found, log_likelihoods[index])
+    }
+  }
+}
+
+# The columns make the contrast's conditions. Those that are listed are analysed, as the crossing of the factors.
+contrast <- function(name, columns, conditions, factors, unit, z_scores, exact_p, plain, myers_log_likelihood) {
   rows <- data[data$contrast == name & data$set != "", ]
-  for (f in factors) rows <- rows[rows[[f$column]] %in% f$levels, ]
-  levels <- c(lapply(factors, function(f) match(rows[[f$column]], f$levels)), list(rows = seq_len(nrow(rows))))
-  rows$Judgment <- if (z_scores) rows$z else rows$response
+  cell <- rep(0, nrow(rows))
+  for (column in columns) cell <- cell * length(column$levels) + match(rows[[column$name]], column$levels) - 1
+  condition <- match(cell + 1, conditions)
+  rows <- rows[!is.na(condition), ]
+  condition <- condition[!is.na(condition)]
   shape <- vapply(factors, function(f) length(f$levels), 1)
-  constant <- function(unit) Filter(function(f) all(ave(levels[[f]], rows[[unit]]) == levels[[f]]), seq_along(shape))
+  level_of <- function(f) (condition - 1) %/% prod(shape[-seq_len(f)]) %% shape[f] + 1
+  levels <- c(lapply(seq_along(shape), level_of), list(rows = seq_len(nrow(rows))))
+  rows$Judgment <- if (z_scores) rows$z else rows$response
+
+  between <- Filter(function(f) all(ave(levels[[f]], rows[[unit]]) == levels[[f]]), seq_along(shape))
   terms <- unlist(lapply(seq_along(shape), combn, x = length(shape), simplify = FALSE), recursive = FALSE)
   tested <- c(if (task == "forced-choice") list(integer()), terms)
   for (index in seq_along(tested)) {
     label <- paste(vapply(factors[tested[[index]]], `[[`, "", "name"), collapse = ":")
-    p <- exact_test(rows, levels, shape, tested[[index]], unit, constant(unit))
-    compare(name, paste("exact p", label), p, exact_p[index])
+    compare(name, paste("exact p", label), exact_test(rows, levels, shape, tested[[index]], unit, between), exact_p[index])
   }
-  if (!models) return(invisible())
 
   cat("\n==", name, "==\n")
   for (f in seq_along(factors)) cat(LETTERS[5 + f], "is", factors[[f]]$name, "and starts with", factors[[f]]$levels[1], "\n")
-  condition <- combination(levels, shape, seq_along(shape))
   table <- data.frame(Judgment = rows$Judgment, Rating = rows$response, Order = as.numeric(rows$order),
                       Speaker = rows$participant, Set = rows$set, Sentence = paste(rows$set, condition),
                       stringsAsFactors = TRUE)
-  columns <- list()
+  coded <- list()  # By term, such as FG, its columns in the table.
   for (term in terms) {
     codes <- term_codes(shape, term)
     own <- paste0(paste(LETTERS[5 + term], collapse = "x"), if (nrow(codes) > 1) seq_len(nrow(codes)))
     table[own] <- as.data.frame(t(codes)[condition, , drop = FALSE])
-    columns <- c(columns, list(own))
+    coded[[paste(LETTERS[5 + term], collapse = "")]] <- own
   }
-  fixed <- c("1", unlist(columns))
-  slopes <- function(group, unit) {
-    own <- unlist(columns[!vapply(terms, function(term) any(term %in% constant(unit)), TRUE)])
-    if (nlevels(table[[group]]) %in% 2:(nrow(table) - 1)) sprintf("(%s | %s)", c("1", sprintf("0 + %s", own)), group)
-  }
-  cat("\nThe model with every slope that the design supports\n")
-  family <- if (binary) "binomial" else if (task == "likert") "ordinal" else "reml"
-  refit(fixed, c(slopes("Speaker", "participant"), slopes("Set", "set")), table, family)
-  if (anyNA(myers_log_likelihood)) return(invisible())
-
-  cat("\nMyers' models\n")
-  by_sentence <- nlevels(table$Sentence) > prod(shape) && nlevels(table$Sentence) < nrow(table)
-  orders <- list(NULL, "Order", c("Order", sprintf("%s:Order", fixed[-1])))[seq_len(length(myers_log_likelihood) / (1 + by_sentence))]
-  index <- 0
-  for (order in orders) for (random in list(NULL, "(1 | Sentence)")[seq_len(1 + by_sentence)]) {
-    index <- index + 1
-    found <- refit(c(fixed, order), c("(1 | Speaker)", random), table, if (binary) "binomial" else "ml")
-    compare(name, paste("log likelihood of Myers' model", index), found, myers_log_likelihood[index])
-  }
+  if (is.list(plain)) plain_model(name, table, coded, plain)
+  if (!anyNA(myers_log_likelihood)) myers_models(name, table, c("1", unlist(coded)), prod(shape), myers_log_likelihood)
 }
 
 snap <- function(name, claimed) {

@@ -7,6 +7,7 @@ from experiments.files import FileError
 from experiments.files.sheets import Progress, decode, is_workbook, text_sheet, workbook_sheets
 from experiments.files.tables import Table, find_header, folded, table_from
 
+from ..stats.results import USUAL_SMALLEST_EFFECT
 from .ibex import ibex_table, is_ibex
 
 LARGEST_RESULTS_FILE, MOST_ROWS = 500 * 2**20, 2_000_000
@@ -50,6 +51,7 @@ class Mapping:
     yes: str = ""
     scale: list[str] = field(default_factory=list)  # verbal answers, lowest first
     items: str = ""  # whether the set column names "sets" or "sentences"
+    smallest_effect: float = USUAL_SMALLEST_EFFECT  # of interest, in log odds
 
 
 def results_table(

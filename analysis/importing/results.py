@@ -17,6 +17,8 @@ def imported_results(imported: Imported, progress: Progress | None = None) -> Re
         factors=imported.factors,
         task=task,
         choice=Factor("Choice", imported.choice) if len(imported.choice) == 2 else None,
+        smallest_effect=imported.smallest_effect,
+        snap=imported.is_snap,
         progress=progress,
     )
-    return replace(result, notes=imported.notes)
+    return replace(result, notes=imported.notes, simulated=imported.simulated)

@@ -10,6 +10,7 @@ from experiments.files.entries import YES_NO
 from experiments.files.tables import Table
 
 from .mapping import Mapping, MappingError, column_named, completed
+from .own_files import is_unfinished_dissent
 from .roles import labels_of_role, listed
 
 
@@ -65,7 +66,20 @@ def _judged_element(table: Table) -> str:
     return judged
 
 
-def rows_in_use(table: Table, mapping: Mapping, notes: list[str]) -> Table:
+def _finished(table: Table, status: str, is_snap: bool, notes: list[str]) -> Table:
+    index = table.index(status)
+    kept = [
+        row
+        for row in table.rows
+        if row.cells[index].casefold() not in ("unfinished", "excluded")
+        or (is_snap and is_unfinished_dissent(table, row))
+    ]
+    if len(kept) < len(table.rows):
+        notes.append(f"{len(table.rows) - len(kept):,} rows are left out as unfinished or excluded.")
+    return replace(table, rows=kept)
+
+
+def rows_in_use(table: Table, mapping: Mapping, is_snap: bool, notes: list[str]) -> Table:
     def leave_out(column: str, unwanted: Callable[[str], object], what: str) -> None:
         nonlocal table
         if column:
@@ -75,11 +89,8 @@ def rows_in_use(table: Table, mapping: Mapping, notes: list[str]) -> Table:
     every_row, table = len(table.rows), _filtered(table, mapping.where)
     notes += [f"The filters leave {len(table.rows):,} of {every_row:,} rows."] * bool(mapping.where)
     leave_out(column_named(table, "istesttrial"), lambda cell: YES_NO.get(cell.casefold()), "previews")
-    leave_out(
-        column_named(table, "status"),
-        lambda cell: cell.casefold() in ("unfinished", "excluded"),
-        "unfinished or excluded",
-    )
+    if status := column_named(table, "status"):
+        table = _finished(table, status, is_snap, notes)
     for name, labels in labels_of_role(table, completed(table, mapping), "practice").items():
         leave_out(name, set(labels).__contains__, f"practice ({listed({name: labels})})")
     if "PennElementName" in table.header and table.rows:

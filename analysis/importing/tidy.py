@@ -9,9 +9,11 @@ from experiments.files import FileError
 from experiments.files.design import crossed_parts
 from experiments.files.tables import Table, folded
 
+from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.table import labelled
 from .answers import read_answers
 from .mapping import CONDITION_NAMES, Mapping, MappingError, column_named, completed
+from .own_files import is_own_snap_study, is_simulated
 from .remarks import design_remarks, participant_remarks
 from .roles import labels_of_role, listed
 from .rows import matches, rows_in_use
@@ -26,6 +28,9 @@ class Imported:
     task: str
     choice: list[str]  # in forced choice, the labels, with the one coded 1 first
     notes: list[str]
+    smallest_effect: float = USUAL_SMALLEST_EFFECT
+    is_snap: bool = False
+    simulated: bool = False
 
 
 def _labels(table: Table, name: str) -> pd.Series:
@@ -102,7 +107,10 @@ def _settle_sets(
 
 def tidy(table: Table, asked: Mapping) -> Imported:
     notes: list[str] = []
-    table = rows_in_use(table, asked, notes)
+    if not 0 < asked.smallest_effect < 100:
+        raise FileError("The smallest effect of interest must be a number of log odds above zero, such as 0.5.")
+    is_snap = is_own_snap_study(table)
+    table = rows_in_use(table, asked, is_snap, notes)
     mapping = completed(table, asked)
     for use, what in (
         ("participant", "tells participants apart"),
@@ -160,4 +168,7 @@ def tidy(table: Table, asked: Mapping) -> Imported:
         task,
         choice if task == "forced-choice" else [],
         notes + participant_remarks(data, list(factors)),
+        asked.smallest_effect,
+        is_snap,
+        is_simulated(table),
     )

@@ -10,20 +10,22 @@ from experiments.design.materials import materials_of
 from experiments.models import Experiment
 
 from ..models import Analysis
+from ..planning.pilots import with_choice_like
 from ..planning.power import PowerStudy, Run, resampling
 from ..stats import DataError
+from ..stats.claims import Claim
 from ..stats.curves import EFFECT_SIZES, Curve
 from ..stats.pipeline import judgments_for
 from ..stats.study import Study
 from ..stats.task_kinds import Task
-from .results import table_and_claims
+from .results import choice_of, table_and_claims
 
 TURN_SECONDS = 0.5
 
 
-def _study(experiment: Experiment, counted: list[int], contrast: int) -> Study:
+def _study_and_claim(experiment: Experiment, counted: list[int], contrast: int) -> tuple[Study, Claim]:
     table, claims = table_and_claims(experiment, counted)
-    return judgments_for(table, [claims[contrast]], cast(Task, experiment.task))[0].study
+    return judgments_for(table, [claims[contrast]], cast(Task, experiment.task))[0].study, claims[contrast]
 
 
 def _power(job: Analysis) -> tuple[Curve, Run]:
@@ -31,11 +33,18 @@ def _power(job: Analysis) -> tuple[Curve, Run]:
     contrast = materials_of(experiment).contrasts[options["contrast"]]
     effect: float | Study
     if pilot := options.get("pilot"):
-        effect = _study(Experiment.objects.get(pk=pilot["experiment"]), pilot["counted"], pilot["contrast"])
+        source = Experiment.objects.get(pk=pilot["experiment"])
+        answers, claim = _study_and_claim(source, pilot["counted"], pilot["contrast"])
+        effect = with_choice_like(answers, claim.choice, choice_of(contrast))
     else:
         effect = EFFECT_SIZES[options["effect"]]
     study = PowerStudy(
-        contrast.plan, cast(Task, experiment.task), contrast.starred, effect, len(experiment.scale_labels)
+        contrast.plan,
+        cast(Task, experiment.task),
+        contrast.starred,
+        effect,
+        len(experiment.scale_labels),
+        smallest_effect=experiment.smallest_effect,
     )
     planned = options["planned"], len(contrast.sets)
     return study.usual_curve(planned, options["speakers"], options["sets"], options["runs"]), study.runner()
@@ -43,8 +52,8 @@ def _power(job: Analysis) -> tuple[Curve, Run]:
 
 def _resampling(job: Analysis) -> tuple[Curve, Run]:
     options = job.options
-    starred = materials_of(job.experiment).contrasts[options["contrast"]].starred
-    return resampling(_study(job.experiment, options["counted"], options["contrast"]), starred, options["runs"])
+    study, claim = _study_and_claim(job.experiment, options["counted"], options["contrast"])
+    return resampling(study, claim.starred, options["runs"], job.experiment.smallest_effect)
 
 
 @cached(TTLCache(4, 60), key=lambda job: (job.pk, job.created_at))

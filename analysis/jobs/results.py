@@ -19,13 +19,22 @@ from ..stats.results import Factor
 from ..stats.task_kinds import Task
 
 
+def choice_of(contrast: ContrastMaterials) -> Factor | None:
+    """In forced choice, the first factor, with its predicted level first."""
+    if not contrast.plan.forced_choice:
+        return None
+    factor = contrast.plan.factors[0]
+    levels = list(factor.levels)
+    if contrast.predicted_choice:
+        levels.reverse()
+    return Factor(factor.name, levels)
+
+
 def claim_of(contrast: ContrastMaterials, columns: dict[str, str]) -> Claim:
     factors = [Factor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
-    if not contrast.plan.forced_choice:
-        return Claim(contrast.name, factors, [columns[factor.name] for factor in factors], contrast.starred)
-    choice, *others = factors
-    choice = Factor(choice.name, choice.levels[:: -1 if contrast.predicted_choice else 1])
-    return Claim(contrast.name, others, [columns[factor.name] for factor in others], choice=choice)
+    if choice := choice_of(contrast):
+        return Claim(contrast.name, factors[1:], [columns[factor.name] for factor in factors[1:]], choice=choice)
+    return Claim(contrast.name, factors, [columns[factor.name] for factor in factors], contrast.starred)
 
 
 def table_and_claims(experiment: Experiment, counted: list[int]) -> tuple[pd.DataFrame, list[Claim]]:
@@ -54,7 +63,8 @@ def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[s
     if experiment.imported:
         return imported_results(unpacked(bytes(experiment.dataset.content)), report).to_json()
     table, claims = table_and_claims(experiment, snapshot["counted"])
-    result = analyse_claims(table, claims, cast(Task, experiment.task), list(experiment.answer_range), report)
+    task = cast(Task, experiment.task)
+    result = analyse_claims(table, claims, task, list(experiment.answer_range), experiment.smallest_effect, report)
     heard = min(contrast.sets for contrast in result.contrasts) if experiment.is_snap else result.participants
     return replace(
         result,

@@ -9,15 +9,17 @@ import numpy as np
 from experiments.design.lists import ListPlan
 
 from ..stats import DataError
-from ..stats.contrast import main_term
 from ..stats.curves import Curve, CurvePoint
 from ..stats.headline import Tests
 from ..stats.power import assumed_population, finds_effect, pilot_population, with_fewer_speakers
+from ..stats.predictions import main_term
+from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.scope import FEWEST_FOR_MODEL
 from ..stats.simulation import Population, simulate
-from ..stats.study import Study, Term
+from ..stats.study import Study, Term, term_codes
 from ..stats.task_kinds import Task
 from .layouts import planned_layout
+from .pilots import arranged_like
 
 USUAL_SPEAKERS = (6, 12, 18, 24, 36, 48)
 FURTHER_SPEAKERS = (72, 96)
@@ -43,6 +45,7 @@ class PowerStudy:
     effect: float | Study  # Cohen's d, or a pilot
     scale_points: int = 7
     seed: int = 1
+    smallest_effect: float = USUAL_SMALLEST_EFFECT
 
     @cached_property
     def _smallest(self) -> Study:
@@ -56,9 +59,21 @@ class PowerStudy:
     def population(self) -> Population:
         if not isinstance(self.effect, Study):
             return assumed_population(self._smallest, self.term, self.effect, self.scale_points)
-        if (self.effect.task, self.effect.shape) != (self.task, self._smallest.shape):
-            raise DataError("The pilot must have the same task, and the same numbers of factors and levels.")
-        return pilot_population(self.effect)
+        return pilot_population(arranged_like(self.effect, self._smallest))
+
+    @cached_property
+    def direction(self) -> float:
+        """The sign of the population's effect; zero for a term of several contrasts, which has none."""
+        codes = term_codes(self._smallest.shape, self.term)
+        return float(np.sign(codes[0] @ self.population.means)) if len(codes) == 1 else 0
+
+    @cached_property
+    def pilot_goes_against_prediction(self) -> bool:
+        if not isinstance(self.effect, Study):
+            return False
+        predicted = np.ones(1) if self.plan.forced_choice else main_term(self._smallest, self.starred)[1]
+        sizes = term_codes(self._smallest.shape, self.term) @ self.population.means
+        return predicted is not None and bool(sizes @ predicted < 0)
 
     def usual_sizes(self, speakers: int, sets: int) -> tuple[list[int], list[int]]:
         """Numbers of speakers and sets around the planned ones that fill the lists evenly."""
@@ -92,7 +107,9 @@ class PowerStudy:
                 f"A simulated study can have at most {MOST_JUDGMENTS:,} judgments. Ask about a smaller one."
             )
         points = [CurvePoint(people, count) for count in sorted(set(sets)) for people in sorted(set(speakers))]
-        return Curve.of(points, runs, self._smallest.name(self.term))
+        curve = Curve.of(points, runs, self._smallest.name(self.term))
+        curve.against_prediction = self.pilot_goes_against_prediction
+        return curve
 
     def runner(self) -> Run:
         layouts: dict[tuple[int, int], Study] = {}
@@ -105,12 +122,12 @@ class PowerStudy:
                 point.scope = "speakers and sets"
                 return bool(tests.study.answer.all())
             point.scope = tests.wanted_scope
-            return finds_effect(tests, self.term, self.population.effects[self.term][0])
+            return finds_effect(tests, self.term, self.direction, self.smallest_effect)
 
         return run
 
 
-def resampling(study: Study, starred: list[int], runs: int | None) -> tuple[Curve, Run]:
+def resampling(study: Study, starred: list[int], runs: int | None, smallest_effect: float) -> tuple[Curve, Run]:
     """An empty curve over smaller numbers of the study's own speakers, and what fills it."""
     if not len(study.answer) or not study.has_every_condition or study.count("speakers") < 3:
         raise DataError("Resampling needs at least three speakers, and answers in every condition.")
@@ -121,6 +138,6 @@ def resampling(study: Study, starred: list[int], runs: int | None) -> tuple[Curv
     def run(point: CurvePoint) -> bool:
         tests = with_fewer_speakers(whole, point.speakers, _generator(0, point))
         point.scope = tests.wanted_scope
-        return finds_effect(tests, term, size.estimate if size else 0)
+        return finds_effect(tests, term, size.estimate if size else 0, smallest_effect)
 
     return Curve.of([CurvePoint(people, study.count("sets")) for people in sizes], runs, study.name(term)), run

@@ -22,7 +22,8 @@ SERIES = 6
 
 
 def text_width(text: str) -> float:
-    return FONT_SIZE * sum(1.0 if unicodedata.east_asian_width(char) in "WF" else 0.58 for char in text)
+    visible = (char for char in text if unicodedata.category(char) != "Cf")
+    return FONT_SIZE * sum(1.0 if unicodedata.east_asian_width(char) in "WF" else 0.58 for char in visible)
 
 
 @dataclass(frozen=True)

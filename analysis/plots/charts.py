@@ -8,6 +8,8 @@ from .canvas import SERIES, WIDTH, Axis, Canvas, text_width
 
 LEFT, PLOT_HEIGHT = 46, 190
 MOST_DOTS = 500
+PANEL_GAP = 14
+Series = Mapping[str, Sequence[Interval | None]]
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,18 @@ def _rows(description: str, rows: Sequence[tuple[str, Sequence[Point]]], axis: A
     beside = label_width <= 150
     left, step = (label_width + 26, 32 if len(rows) < 9 else 20) if beside else (20, 42)
     x, bottom = axis.placed(left, canvas.width - 22), len(rows) * step + 10
+    # A label above its row would overprint the grid, so there the grid is drawn only behind the marks.
+    spans = [(4, bottom)] if beside else [(step * row + 29, step * row + 46) for row in range(len(rows))]
+    for top, foot in spans:
+        for tick in axis.ticks:
+            canvas.line([(x(tick), top), (x(tick), foot)], "rule")
+        if reference is not None:
+            canvas.line([(x(reference), top), (x(reference), foot)], "faint", dashed=True)
     for tick in axis.ticks:
-        canvas.line([(x(tick), 4), (x(tick), bottom)], "rule")
         canvas.text(x(tick), bottom + 12, axis.label(tick), "middle", "faint")
-    if reference is not None:
-        canvas.line([(x(reference), 4), (x(reference), bottom)], "faint", dashed=True)
     for index, (label, points) in enumerate(rows):
         y = 7 + step * (index + (0.5 if beside else 0.72))
-        canvas.text(left - 14 if beside else left + 4, y if beside else y - 17, label, "end" if beside else "start")
+        canvas.text(left - 14 if beside else left + 4, y if beside else y - 18, label, "end" if beside else "start")
         for number, point in enumerate(points[:: len(points) // MOST_DOTS + 1]):
             colour, spread = "s1" if point.highlighted else "s0", (number * 0.618 + 0.5) % 1 * 16 - 8
             if point.value and len(points) > 1:
@@ -62,50 +68,73 @@ def _rows(description: str, rows: Sequence[tuple[str, Sequence[Point]]], axis: A
     return canvas.svg(bottom + 44)
 
 
-def _upright(canvas: Canvas, axis: Axis, reference: float | None) -> tuple[Callable[[float], float], float]:
-    """Draw a vertical axis. Returns where values fall, and the foot of the plot."""
-    bottom = 34 + PLOT_HEIGHT
-    y = axis.placed(bottom, 34)
+def _upright(
+    canvas: Canvas, axis: Axis, reference: float | None, top: float = 34, spans: Sequence[tuple[float, float]] = ()
+) -> tuple[Callable[[float], float], float]:
+    """Draw a vertical axis, with its grid across each span. Returns where values fall, and the foot of the plot."""
+    bottom = top + PLOT_HEIGHT
+    y = axis.placed(bottom, top)
     canvas.text(2, 10, axis.title, colour="faint")
     for tick in axis.ticks:
-        canvas.line([(LEFT, y(tick)), (canvas.width - 8, y(tick))], "rule")
         canvas.text(LEFT - 6, y(tick), axis.label(tick), "end", "faint")
-    if reference is not None:
-        canvas.line([(LEFT, y(reference)), (canvas.width - 8, y(reference))], "faint", dashed=True)
+    for left, right in spans or [(LEFT, canvas.width - 8)]:
+        for tick in axis.ticks:
+            canvas.line([(left, y(tick)), (right, y(tick))], "rule")
+        if reference is not None:
+            canvas.line([(left, y(reference)), (right, y(reference))], "faint", dashed=True)
     return y, bottom
 
 
 def lines_chart(
+    description: str, x_labels: Sequence[str], x_title: str, series: Series, axis: Axis, reference: float | None = None
+) -> str:
+    """A line for each series. Shape and dashes differ as well as colour."""
+    return panels_chart(description, x_labels, x_title, {"": series}, axis, reference)
+
+
+def panels_chart(
     description: str,
     x_labels: Sequence[str],
     x_title: str,
-    series: Mapping[str, Sequence[Interval | None]],
+    panels: Mapping[str, Series],
     axis: Axis,
     reference: float | None = None,
 ) -> str:
-    """A line for each series. Shape and dashes differ as well as colour."""
-    needed = LEFT + len(x_labels) * (max(map(text_width, x_labels)) + 10)
-    canvas = Canvas(description, max(_width_for(axis.title, x_title, *(f"    {name}" for name in series)), needed))
-    y, bottom = _upright(canvas, axis, reference)
-    step = (canvas.width - 8 - LEFT) / len(x_labels)
-    for index, label in enumerate(x_labels):
-        canvas.text(LEFT + step * (index + 0.5), bottom + 16, label, "middle")
+    """Charts of lines side by side, under their titles, with one axis and one legend."""
+    names = list(next(iter(panels.values())))
+    least_panel = max(len(x_labels) * (max(map(text_width, x_labels)) + 10), *map(text_width, panels))
+    needed = LEFT + len(panels) * (least_panel + PANEL_GAP) - PANEL_GAP
+    canvas = Canvas(description, max(_width_for(axis.title, x_title, *(f"    {name}" for name in names)), needed))
+    pitch = (canvas.width - 8 - LEFT + PANEL_GAP) / len(panels)
+    spans = [(LEFT + pitch * index, LEFT + pitch * (index + 1) - PANEL_GAP) for index in range(len(panels))]
+    top = 54 if any(panels) else 34
+    y, bottom = _upright(canvas, axis, reference, top, spans)
+
+    for (title, series), (left, right) in zip(panels.items(), spans, strict=True):
+        if title:
+            canvas.text((left + right) / 2, top - 18, title, "middle")
+        places = [left + (right - left) * (index + 0.5) / len(x_labels) for index in range(len(x_labels))]
+        for x, label in zip(places, x_labels, strict=True):
+            canvas.text(x, bottom + 16, label, "middle")
+        _draw_lines(canvas, series, places, y)
     canvas.text((LEFT + canvas.width) / 2, bottom + 35, x_title, "middle", "faint")
-    for number, (name, values) in enumerate(series.items()):
-        colour, odd, shift = (
-            f"s{number % SERIES}",
-            number % 2 == 1,
-            (number - (len(series) - 1) / 2) * min(9, 24 / len(series)),
-        )
-        placed = [(LEFT + step * (index + 0.5) + shift, value) for index, value in enumerate(values) if value]
-        canvas.line([(x, y(value.estimate)) for x, value in placed], colour, 2.0, dashed=odd)
+    for number, name in enumerate(names):
+        if name:
+            canvas.dot(LEFT + 4, bottom + 58 + 19 * number, f"s{number % SERIES}", square=number % 2 == 1)
+            canvas.text(LEFT + 16, bottom + 58 + 19 * number, name)
+    return canvas.svg(bottom + 54 + 19 * sum(map(bool, names)))
+
+
+def _draw_lines(canvas: Canvas, series: Series, places: list[float], y: Callable[[float], float]) -> None:
+    for number, values in enumerate(series.values()):
+        colour = f"s{number % SERIES}"
+        is_odd = number % 2 == 1
+        shift = (number - (len(series) - 1) / 2) * min(9, 24 / len(series))
+        placed = [(x + shift, value) for x, value in zip(places, values, strict=True) if value]
+        canvas.line([(x, y(value.estimate)) for x, value in placed], colour, 2.0, dashed=is_odd)
         for x, value in placed:
             canvas.line([(x, y(bound)) for bound in _bounds(value)], colour, 1.5)
-            canvas.dot(x, y(value.estimate), colour, square=odd)
-        if name:
-            canvas.dot(LEFT + 4, bottom + 58 + 19 * number, colour, square=odd)
-            canvas.text(LEFT + 16, bottom + 58 + 19 * number, name)
-    return canvas.svg(bottom + 54 + 19 * sum(map(bool, series)))
+            canvas.dot(x, y(value.estimate), colour, square=is_odd)
 
 
 def ranked_chart(description: str, points: Sequence[Point], x_title: str, axis: Axis, reference: float) -> str:

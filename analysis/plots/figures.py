@@ -6,12 +6,22 @@ from dataclasses import dataclass
 
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
-from ..stats.results import Condition, ContrastResult, Interval, Result, Unit
+from ..stats.results import Condition, ContrastResult, Effect, Interval, Result, Unit
 from ..stats.task_kinds import TASKS
+from ..words.names import condition_name, named, quoted, subject_of
 from ..words.numbers import count, listed, percent
-from ..words.verdicts import is_flipped, subject_of
+from ..words.tables import interval_basis
 from .canvas import SERIES, Axis
-from .charts import Point, density_chart, histograms_chart, lines_chart, ranked_chart, rows_chart, strips_chart
+from .charts import (
+    Point,
+    density_chart,
+    histograms_chart,
+    lines_chart,
+    panels_chart,
+    ranked_chart,
+    rows_chart,
+    strips_chart,
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Figure:
 def _answer_axis(contrast: ContrastResult, result: Result) -> Axis:
     if not result.binary:
         return Axis(result.answer_range[0], result.answer_range[1], "Mean rating")
-    chosen = f"Chose “{contrast.choice.levels[0]}”" if contrast.choice else "Chose the sentence coded 1"
+    chosen = f"Chose {quoted(contrast.choice.levels[0])}" if contrast.choice else "Chose the sentence coded 1"
     return Axis(0, 1, "Accepted" if result.task == "yes-no" else chosen, percent)
 
 
@@ -33,8 +43,8 @@ def _even_split(result: Result) -> float | None:
     return 0.5 if result.task == "forced-choice" else None
 
 
-def condition_name(condition: Condition) -> str:
-    return ", ".join(condition.levels) or "All pairs"
+def _label(condition: Condition) -> str:
+    return condition_name(condition.levels) or "All pairs"
 
 
 def figures_for(contrast: ContrastResult, result: Result) -> list[Figure]:
@@ -55,7 +65,7 @@ def figures_for(contrast: ContrastResult, result: Result) -> list[Figure]:
 def _snap(contrast: ContrastResult, result: Result) -> Figure:
     snap, title = contrast.snap, "What a full experiment would find"
     assert snap is not None
-    if snap.mean is None or result.interim:
+    if snap.mean is None or not contrast.effects[0].is_claimed:
         points = [
             Point(f"Pair {unit.label}", Interval(unit.means[0] or 0), not unit.means[0]) for unit in contrast.by_set
         ]
@@ -69,19 +79,33 @@ def _snap(contrast: ContrastResult, result: Result) -> Figure:
 
 
 def _conditions(contrast: ContrastResult, result: Result) -> Figure:
-    axis, title, factors = _answer_axis(contrast, result), "By condition", contrast.factors
-    if len(factors) == 2 and len(factors[0].levels) <= 4 and len(factors[1].levels) <= SERIES:
-        means = [condition.mean for condition in contrast.conditions]
-        width = len(factors[1].levels)
-        series = {f"{factors[1].name}: {level}": means[index::width] for index, level in enumerate(factors[1].levels)}
-        svg = lines_chart(title, factors[0].levels, factors[0].name, series, axis, _even_split(result))
-        return Figure(
-            "conditions", title, "Means with 95% intervals. Lines that aren't parallel suggest an interaction.", svg
+    title = "By condition"
+    caption = f"Means with 95% intervals, {interval_basis(contrast)}."
+    axis = _answer_axis(contrast, result)
+    shape = [len(factor.levels) for factor in contrast.factors]
+    is_complete = all(condition.mean for condition in contrast.conditions)
+    if is_complete and len(shape) > 1 and shape[0] <= 4 and shape[1] <= SERIES and max(shape[2:], default=1) <= 4:
+        first = contrast.factors[0]
+        svg = panels_chart(title, first.levels, first.name, _panels(contrast), axis, _even_split(result))
+        return Figure("conditions", title, f"{caption} Lines that aren't parallel suggest an interaction.", svg)
+    points = [Point(_label(condition), condition.mean) for condition in contrast.conditions if condition.mean]
+    return Figure("conditions", title, caption, rows_chart(title, points, axis, _even_split(result)))
+
+
+def _panels(contrast: ContrastResult) -> dict[str, dict[str, list[Interval | None]]]:
+    """A line for each level of the second factor, in a panel for each level of any third."""
+    panels: dict[str, dict[str, list[Interval | None]]] = defaultdict(lambda: defaultdict(list))
+    for condition in contrast.conditions:
+        _, line, *panel = (
+            f"{named(factor.name)}: {named(level)}"
+            for factor, level in zip(contrast.factors, condition.levels, strict=True)
         )
-    points = [Point(condition_name(condition), condition.mean) for condition in contrast.conditions]
-    return Figure(
-        "conditions", title, "Means with 95% intervals.", rows_chart(title, points, axis, _even_split(result))
-    )
+        panels[panel[0] if panel else ""][line].append(condition.mean)
+    return panels
+
+
+def _size_label(effect: Effect) -> str:
+    return " − ".join(map(named, effect.levels[0])) if len(effect.factors) == 1 else subject_of(effect)
 
 
 def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, result: Result) -> Iterator[Figure]:
@@ -95,22 +119,22 @@ def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, re
         for unit in units:
             for condition, mean in zip(contrast.conditions, unit.means, strict=True):
                 if mean is not None:
-                    series[condition_name(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
+                    series[_label(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
         yield Figure(name, title, f"Each dot is one {noun}'s mean.", strips_chart(title, series, axis))
         return
     reference, scale = 0.5, 1
     if main.factors:
-        sign = -1 if is_flipped(main) else 1  # as in the verdict
-        reference, scale = 0, sign * (100 if result.binary else 1)
-        levels = next(factor.levels for factor in contrast.factors if factor.name == main.factors[0])[::sign]
-        measure = f"{levels[0]} − {levels[1]}" if len(main.factors) == 1 else subject_of(main)
+        reference = 0
+        scale = 100 if result.binary else 1
+        measure = _size_label(main)
         axis = Axis.around(
             [score * scale for _, score in scored], f"{measure}, in {'percentage' if result.binary else 'scale'} points"
         )
     points = [Point(f"{noun} {unit.label}", Interval(score * scale), unit.odd) for unit, score in scored]
     caption = f"Each dot is one {noun}'s own effect."
-    caption += " Those above zero go the same way as the overall one." * bool(main.factors and main.estimate)
-    if odd := [unit.label for unit in units if unit.odd]:
+    if main.factors and main.estimate and main.scales_agree:
+        caption += f" Those {'above' if main.estimate > 0 else 'below'} zero go the same way as the overall one."
+    if odd := [named(unit.label) for unit in units if unit.odd]:
         caption += f" Set {listed(odd)} stands out from the rest: reread its sentences."
     yield Figure(
         name,
@@ -123,7 +147,7 @@ def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, re
 def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
     if len(contrast.order_bins) > 1 and len(contrast.conditions) <= 8:
         series = {
-            condition_name(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
+            _label(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
             for condition in contrast.conditions
         }
         title, labels = "Across the survey", [f"{position:.0f}" for position in contrast.order_bins]
@@ -138,9 +162,9 @@ def _distribution(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
         return
     (low, high), bins, title = result.answer_range, len(contrast.conditions[0].counts), "The ratings"
     step, first = (
-        (1.0, low) if TASKS[result.task].family == "ordinal" else ((high - low) / bins, low + (high - low) / bins / 2)
+        (1.0, low) if TASKS[result.task].answers == "points" else ((high - low) / bins, low + (high - low) / bins / 2)
     )
-    rows = {condition_name(condition): condition.counts for condition in contrast.conditions}
+    rows = {_label(condition): condition.counts for condition in contrast.conditions}
     svg = histograms_chart(title, rows, [f"{first + step * index:.3g}" for index in range(bins)], "Rating")
     yield Figure(
         "distribution", title, "Two peaks in one condition suggest two groups of speakers, or two readings.", svg
@@ -173,21 +197,24 @@ def _published(contrast: ContrastResult) -> Iterator[Figure]:
 
 def forest_figures(result: Result) -> list[Figure]:
     """A figure for each scale in use: of the claims if each is a prediction, and otherwise of every effect."""
+    if len(result.contrasts) < 2:
+        return []
+    all_predicted = all(contrast.has_prediction for contrast in result.contrasts)
+    title = "The predictions" if all_predicted else "All effects"
     by_scale: dict[str, list[Point]] = defaultdict(list)
-    effects = [(contrast, effect) for contrast in result.contrasts for effect in contrast.effects]
-    predicted = all(effect.as_predicted is not None for _, effect in effects if effect.main)
-    title = "The predictions" if predicted else "All effects"
-    direction = "In the predicted direction" if predicted else "First level minus second"
-    for contrast, effect in effects:
-        if (size := effect.headline.size) and effect.p is not None and (effect.main or not predicted):
-            label = contrast.name if len(contrast.effects) == 1 else f"{contrast.name}: {subject_of(effect)}"
-            size = size.negated if predicted and (size.estimate > 0) != effect.as_predicted else size
-            by_scale[effect.headline.scale].append(Point(label, size, not effect.significant))
+    for contrast in result.contrasts:
+        for effect in contrast.effects:
+            size = effect.headline.size
+            if size and effect.p is not None and (effect.main or not all_predicted):
+                label = named(contrast.name)
+                if effect.factors and _size_label(effect) != label:
+                    label += f": {_size_label(effect)}"
+                by_scale[effect.headline.scale].append(Point(label, size, not effect.is_claimed))
     figures: list[Figure] = []
-    for scale, points in by_scale.items() if len(result.contrasts) > 1 else ():
+    for scale, points in by_scale.items():
         bounds = [bound for point in points if point.value for bound in vars(point.value).values()]
-        svg = rows_chart(title, points, Axis.around(bounds, f"{direction}, in {scale}"), 0)
-        caption = "Effects with 95% intervals. Squares mark those that are not significant."
+        svg = rows_chart(title, points, Axis.around(bounds, f"Size, in {scale}"), 0)
+        caption = "Effects with the 95% intervals of their headline tests. Squares mark those that are not claimed."
         figures.append(Figure(f"forest-{len(figures) + 1}", title, caption, svg))
     return figures
 

@@ -9,8 +9,16 @@ import numpy as np
 from .exact import conditional_test, fisher_test, sign_test
 from .intervals import detectable_size, t_interval, t_probability
 from .randomisation import DRAWS, Probability, permutation_test, sign_flip_test
-from .results import ALPHA, Interval, Test
-from .study import Study, Term, UnitName, mean_table, size_weights, term_codes
+from .results import ALPHA, Interval, Test, TestKind, UnitName
+from .study import Study, Term, mean_table, size_weights, term_codes
+
+EXACT_METHODS: dict[TestKind, str] = {
+    "sign flip": "sign-flip test across {units}",
+    "mcnemar": "exact McNemar test",
+    "fisher": "Fisher's exact test",
+    "conditional": "exact conditional logistic test",
+    "permutation": "permutation test across {units}",
+}
 
 
 @dataclass(frozen=True)
@@ -25,14 +33,13 @@ class UnitTable:
     kept: np.ndarray  # which of the study's units these are
 
     @staticmethod
-    def of(study: Study, name: UnitName, values: np.ndarray | None = None) -> "UnitTable":
-        unit, between = study.units(name), study.between[name]
-        within = [factor for factor in range(len(study.shape)) if factor not in between]
-        row_group, groups = _combination(study, between)
-        cell, cells = _combination(study, within)
-        means = mean_table(unit, cell, study.scores if values is None else values, cells)
-        group = np.zeros(len(means), int)
-        group[unit] = row_group
+    def of(study: Study, name: UnitName) -> "UnitTable":
+        unit = study.units(name)
+        within = tuple(factor for factor in range(len(study.shape)) if factor not in study.between[name])
+        cells = study.combinations_of(within)
+        means = mean_table(unit, cells[study.condition], study.scores, cells.max() + 1)
+        group = study.groups(name)
+        groups = group.max() + 1
 
         # As in McNemar's test, a unit that lacks a condition is left out, unless that is the rule in this design.
         kept = ~np.isnan(means).any(axis=1)
@@ -86,50 +93,48 @@ class UnitTable:
         return means, squares * effective / df, df
 
 
-def _combination(study: Study, factors: list[int] | Term) -> tuple[np.ndarray, int]:
-    index, count = np.zeros(len(study.answer), int), 1
-    for factor in factors:
-        index, count = index * study.shape[factor] + study.levels[factor], count * study.shape[factor]
-    return index, count
-
-
 def exact_test(table: UnitTable, term: Term) -> Test:
     study, scores, outer = table.study, table.scores(term), table.split(term)[1]
     grouped = [factor for factor in term if factor in table.between]
     one_answer_each = study.binary and len(study.answer) == len(scores)
     smallest_p, probability = 0.0, None
+    kind: TestKind
     if not grouped:
         probability, smallest_p = sign_flip_test(scores * table.weight[:, None]), 2.0 ** (1 - len(scores))
-        method = f"sign-flip test across {table.name}"
-        if study.binary and study.shape == (2,) and term and len(study.answer) <= 2 * study.count(table.name):
-            method = "exact McNemar test" if np.ptp(table.weight) == 0 and study.count("sets") == 1 else method
+        kind = "sign flip"
+        is_one_pair = (
+            study.shape == (2,) and study.count("sets") == 1 and len(study.answer) <= 2 * study.count(table.name)
+        )
+        if study.binary and term and is_one_pair and np.ptp(table.weight) == 0:
+            kind = "mcnemar"
     elif one_answer_each and study.shape in ((2,), (2, 2)):
         yes, totals = np.bincount(study.condition, study.answer).astype(int).tolist(), table.sizes.tolist()
         if study.shape == (2,):
-            method, probability = "Fisher's exact test", Probability(fisher_test(yes, totals))
+            kind = "fisher"
+            probability = Probability(fisher_test(yes, totals))
             smallest_p = fisher_test([totals[0], 0], totals)
         else:
             p = conditional_test(yes, totals, term_codes(study.shape, term)[0].astype(int).tolist())
-            method, probability = "exact conditional logistic test", None if p is None else Probability(p)
+            kind = "conditional"
+            probability = None if p is None else Probability(p)
     else:
         stratum = np.zeros(len(scores), int)
         if len(grouped) == 1:
             levels = np.array(np.unravel_index(table.group, [study.shape[factor] for factor in table.between]))
             levels[table.between.index(grouped[0])] = 0
             stratum = np.unique(levels, axis=1, return_inverse=True)[1].ravel()
-        method, probability = (
-            f"permutation test across {table.name}",
-            permutation_test(scores, table.group, stratum, outer),
-        )
+        kind = "permutation"
+        probability = permutation_test(scores, table.group, stratum, outer)
         orders = sum(lgamma(n + 1) for n in np.bincount(stratum)) - sum(lgamma(n + 1) for n in table.sizes)
         smallest_p = float(np.exp(-orders)) * (2 if np.ptp(table.sizes) == 0 else 1)
+    method = EXACT_METHODS[kind].format(units=table.name)
     if probability and probability.resampled:
         method += f" ({DRAWS:,} seeded resamples)"
     p = probability.p if probability else None
     size, detectable = (
         _size(table, term, scores[:, 0], outer[0], p) if len(outer) == scores.shape[1] == 1 else (None, None)
     )
-    return Test(method, p, study.scale, size, detectable, smallest_p=min(smallest_p, 1.0))
+    return Test(kind, method, p, study.scale, size, detectable, smallest_p=min(smallest_p, 1.0))
 
 
 def contrast_of_groups(table: UnitTable, scores: np.ndarray, outer: np.ndarray) -> tuple[float, float, float]:
@@ -166,32 +171,24 @@ def _size(
 def allowing_for_unequal_groups(test: Test, table: UnitTable, term: Term) -> Test:
     """The test, or Welch's t test on the units' scores if that is more cautious.
 
-    Permutations and models take the groups of a factor between units to vary alike. Where they are of one size that
+    Permutations take the groups of a factor between units to vary alike. Where they are of one size that
     does no harm, but a small and varied group beside a large one would give up to 20% false positives.
     """
     one_answer_each = table.study.binary and len(table.study.answer) == len(table.means)
     if not set(term) & set(table.between) or table.sizes.max() <= 1.1 * table.sizes.min() or one_answer_each:
         return test
     if test.p is None or test.size is None:
-        return max(test, exact_test(table, term), key=lambda one: one.p or 0)
-    estimate, variance, df = contrast_of_groups(table, table.scores(term)[:, 0], table.split(term)[1][0])
-    statistic, df = estimate / max(variance, 1e-20) ** 0.5, max(df, 1.0)
-    if (p := t_probability(statistic, df)) <= test.p:
         return test
-    size, error = test.size.estimate, abs(test.size.estimate) / max(abs(statistic), 1e-9)
-    method = f"{test.method}, with Welch's t test for unequal groups"
-    if test.scale == table.study.scale or abs(statistic) < 0.5:  # The unit scores have an interval of their own.
-        interval, detectable = _size(table, term, table.scores(term)[:, 0], table.split(term)[1][0], p)
-        return Test(method, p, table.study.scale, interval, detectable, statistic, df)
-    return Test(
-        method,
-        p,
-        test.scale,
-        t_interval(size, error, df),
-        detectable_size(error, df),
-        np.sign(size) * abs(statistic),
-        df,
-    )
+    scores = table.scores(term)[:, 0]
+    outer = table.split(term)[1][0]
+    estimate, variance, df = contrast_of_groups(table, scores, outer)
+    statistic = estimate / max(variance, 1e-20) ** 0.5
+    df = max(df, 1.0)
+    p = t_probability(statistic, df)
+    if p <= test.p:
+        return test
+    interval, detectable = _size(table, term, scores, outer, p)
+    return Test("welch", f"Welch's t test across {table.name}", p, test.scale, interval, detectable, statistic, df)
 
 
 def myers_sign_test(table: UnitTable, term: Term) -> Test | None:
@@ -200,4 +197,4 @@ def myers_sign_test(table: UnitTable, term: Term) -> Test | None:
     if not table.study.binary or table.between or scores.shape[1] > 1 or np.ptp(table.weight) > 0:
         return None
     p = sign_test(int((scores > 1e-9).sum()), int((scores < -1e-9).sum()))
-    return Test(f"Myers' sign test across {table.name}", p, table.study.scale)
+    return Test("sign", f"Myers' sign test across {table.name}", p, table.study.scale)

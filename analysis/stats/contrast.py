@@ -7,15 +7,17 @@ import numpy as np
 from scipy import special
 
 from .claims import Claim
-from .further_tests import further_tests
-from .headline import Tests, compared_levels
+from .effects import EffectFinder, bare_effect
+from .empty_cells import Crossing, supported_crossings
+from .headline import Tests
 from .myers import myers_models
+from .predictions import main_term
 from .published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from .ratings import rating_measures
-from .results import ContrastResult, Effect, Interval, Snap, Test
+from .results import ContrastResult, Effect, Exposure, Interval, Snap, Test
 from .snap import snap_judgment
-from .study import Study, Term, term_codes
-from .summaries import describe_conditions, describe_units, plain_means_mislead, term_means
+from .study import Study
+from .summaries import describe_conditions, describe_units, plain_means_mislead
 
 
 @dataclass(frozen=True)
@@ -25,123 +27,97 @@ class Judgments:
     sets: list[str]
     order: np.ndarray | None
     missing: int
+    exposure: Exposure | None
 
-
-def main_term(study: Study, starred: list[int]) -> tuple[Term, np.ndarray | None]:
-    """The highest term that the stars imply, and the way that they say its contrasts go."""
-    if study.task == "forced-choice":
-        return (), None
-    good = ~np.isin(np.arange(study.conditions), starred)
-    directions = {term: term_codes(study.shape, term) @ good for term in study.terms}
-    implied = [term for term, direction in directions.items() if np.abs(direction).max() > 1e-9]
-    if not implied:
-        return study.terms[-1], None
-    term = max(implied, key=lambda term: (len(term), round(float(directions[term] @ directions[term]), 6)))
-    return term, directions[term]
+    def within(self, crossing: Crossing) -> "Judgments":
+        rows = np.isin(self.study.condition, crossing.conditions)
+        return replace(
+            self,
+            study=self.study.recast(crossing.factors, np.array(crossing.conditions)),
+            speakers=[self.speakers[index] for index in np.unique(self.study.speaker[rows])],
+            sets=[self.sets[index] for index in np.unique(self.study.set[rows])],
+            order=None if self.order is None else self.order[rows],
+        )
 
 
 def analyse_contrast(
-    claim: Claim, judgments: Judgments, answer_range: list[float], progress: Callable[[float], None]
+    claim: Claim,
+    judgments: Judgments,
+    answer_range: list[float],
+    smallest_effect: float,
+    progress: Callable[[float], None],
 ) -> ContrastResult:
     study = judgments.study
     result = ContrastResult(
-        claim.name, len(judgments.speakers), len(judgments.sets), len(study.answer), [], None, claim.factors,
-        missing=judgments.missing, choice=claim.choice,
-    )  # fmt: skip
-    if claim.snap_size:
-        result = replace(result, snap=_snap(claim, judgments))
+        name=claim.name,
+        participants=len(judgments.speakers),
+        sets=len(judgments.sets),
+        judgments=len(study.answer),
+        effects=[],
+        snap=_snap(claim, judgments) if claim.snap_size else None,
+        factors=claim.factors,
+        missing=judgments.missing,
+        choice=claim.choice,
+        exposure=judgments.exposure,
+        starred=claim.starred,
+    )
     if not len(study.answer):
         return replace(result, notes=["Nobody has finished yet."])
+    result = _described(result, claim, judgments, answer_range)
+    if result.snap:
+        return replace(result, effects=[_snap_effect(study, result.snap, claim.snap_size or 0)])
 
-    tests, (main, direction) = Tests.of(study), main_term(study, claim.starred)
-    conditions, order_bins = describe_conditions(study, judgments.order, tests.wanted_scope, answer_range)
-    result = replace(
-        result,
-        conditions=conditions,
-        order_bins=order_bins,
-        by_speaker=describe_units(study, "speakers", judgments.speakers, main),
-        by_set=describe_units(study, "sets", judgments.sets, main),
-    )
-    if not study.has_every_condition:
-        empty = next(condition for condition in conditions if not condition.judgments)
-        return replace(
-            result, notes=[f"There are no answers for “{', '.join(empty.levels)}”, so nothing can be tested."]
-        )
-    if claim.snap_size:
-        exact = tests.exact(())
-        headline = replace(exact, method="SNAP", p=None)
-        effect = _effect(tests, (), headline, exact, None)
-        return replace(result, effects=[replace(effect, scope="speakers and sets", main=True)])
-
-    effects = []
-    for term in study.terms:
-        effect = _effect(
-            tests, term, tests.headline(term), tests.exact(term), tests.model.test(term) if tests.model else None
-        )
-        if term == main:
-            direction = np.ones(1) if claim.choice else direction
-            effect = replace(effect, main=True, as_predicted=_goes_as_predicted(study, term, effect, direction))
-            if effect.as_predicted and len(effect.means) > 2:
-                effect = _against_the_stars(study, term, effect, claim.starred)
-        effects.append(effect)
-        progress(0.5 * len(effects) / len(study.terms))
-    result = replace(
-        result,
-        effects=effects,
-        between_speakers=[study.factors[factor].name for factor in study.between["speakers"]],
-        between_sets=[study.factors[factor].name for factor in study.between["sets"]],
-        preference=_preference(effects[0].headline) if study.task == "forced-choice" else None,
-        model=tests.model.table if tests.model else None,
-        myers_models=myers_models(study, judgments.order),
-        ratings=None if study.binary else rating_measures(study, judgments.speakers),
-        notes=_notes(tests),
-    )
+    crossings = supported_crossings(study)
+    for number, crossing in enumerate(crossings):
+        part = judgments.within(crossing)
+        finder = EffectFinder.of(Tests.of(part.study), smallest_effect)
+        progress((number + 0.3) / len(crossings))
+        if number == 0:
+            result = _with_main_analysis(result, claim, part, crossing, finder)
+        else:
+            effects = [finder.effect(term) for term in part.study.terms if term]
+            result = replace(result, effects=result.effects + effects)
+        result = replace(result, analyses=[*result.analyses, finder.record(crossing.conditions)])
+        progress((number + 1) / len(crossings))
     return replace(result, published_percentile=_published_percentile(result))
 
 
-def _effect(tests: Tests, term: Term, headline: Test, exact: Test, model: Test | None) -> Effect:
-    study = tests.study
-    return Effect(
-        term=study.name(term),
-        estimate=headline.size.estimate if headline.size else None,
-        p=headline.p,
-        exact_p=exact.p,
-        scope=tests.scope,
-        method=headline.method,
-        factors=[study.factors[factor].name for factor in term],
-        headline=headline,
-        exact=exact,
-        model=model,
-        further=further_tests(tests, term),
-        means=term_means(study, term),
-        comparisons=tests.comparisons(term),
+def _described(result: ContrastResult, claim: Claim, judgments: Judgments, answer_range: list[float]) -> ContrastResult:
+    study = judgments.study
+    term = main_term(study, claim.starred)[0]
+    scope = Tests.of(study).wanted_scope
+    conditions, order_bins = describe_conditions(study, judgments.order, scope, answer_range)
+    return replace(
+        result,
+        conditions=conditions,
+        interval_scope=scope,
+        order_bins=order_bins,
+        by_speaker=describe_units(study, "speakers", judgments.speakers, term),
+        by_set=describe_units(study, "sets", judgments.sets, term),
+        between_speakers=[study.factors[factor].name for factor in study.between["speakers"]],
+        between_sets=[study.factors[factor].name for factor in study.between["sets"]],
     )
 
 
-def _goes_as_predicted(study: Study, term: Term, effect: Effect, direction: np.ndarray | None) -> bool | None:
-    if direction is None:
-        return None
-    if effect.estimate is not None:
-        return bool(effect.estimate * direction[0] > 1e-9)
-    means = np.bincount(study.condition, study.scores) / np.bincount(study.condition)
-    return bool(term_codes(study.shape, term) @ means @ direction > 1e-9)
-
-
-def _against_the_stars(study: Study, term: Term, effect: Effect, starred: list[int]) -> Effect:
-    """An interaction of the right sign can also come from an unstarred condition being bad, so look at each."""
-    stars = np.isin(np.arange(study.conditions), starred).reshape(study.shape)
-    stars = stars.mean(axis=tuple(set(range(len(study.shape))) - set(term)))
-    means = np.reshape(effect.means, stars.shape)
-    worse, better = means[stars == stars.max()], means[stars == stars.min()]
-    if worse.mean() >= better.mean():
-        return replace(effect, as_predicted=False)
-    # The prediction needs every one of these, so their p values need no correction.
-    across = [
-        comparison.test.significant
-        for comparison, (_, kept, _) in zip(effect.comparisons, compared_levels(study, term), strict=True)
-        if np.ptp(stars[np.ix_(*(kept[factor] for factor in term))]) > 0
-    ]
-    return replace(effect, partly=bool(worse.max() >= better.min()) or (effect.supports_claim and not all(across)))
+def _with_main_analysis(
+    result: ContrastResult, claim: Claim, judgments: Judgments, crossing: Crossing, finder: EffectFinder
+) -> ContrastResult:
+    study = judgments.study
+    tests = finder.tests
+    # A prediction is about the whole design, so part of one can't test it.
+    is_whole = len(crossing.conditions) == len(result.conditions)
+    main = finder.main_effect(claim.starred if is_whole else [], has_choice=claim.choice is not None)
+    effects = [main if study.name(term) == main.term else finder.effect(term) for term in study.terms]
+    return replace(
+        result,
+        effects=effects,
+        preference=_preference(effects[0].headline) if study.task == "forced-choice" else None,
+        model=tests.model.table if tests.model else None,
+        plain_model=finder.plain.table if finder.plain else None,
+        myers_models=myers_models(study, judgments.order),
+        ratings=None if study.binary else rating_measures(study, tests.wanted_scope, judgments.speakers),
+        notes=_notes(tests),
+    )
 
 
 def _snap(claim: Claim, judgments: Judgments) -> Snap:
@@ -149,6 +125,13 @@ def _snap(claim: Claim, judgments: Judgments) -> Snap:
     dissent = [judgments.sets[index] for index in study.set[study.answer == 0]] + claim.other_dissent
     # Someone who finished late, on a pair that had been given out again, can dissent but adds no support.
     return snap_judgment(len(study.answer) + len(claim.other_dissent) if dissent else len(judgments.sets), dissent)
+
+
+def _snap_effect(study: Study, snap: Snap, planned: int) -> Effect:
+    tests = Tests(study, "speakers")
+    effect = bare_effect(tests, (), replace(tests.exact(()), kind="snap", method="SNAP", p=None))
+    is_claim = snap.mean is not None and snap.n >= planned
+    return replace(effect, verdict="as-predicted" if is_claim else "not-settled", scope="speakers and sets", main=True)
 
 
 def _preference(test: Test) -> Interval | None:
@@ -171,14 +154,17 @@ def _published_percentile(result: ContrastResult) -> float | None:
 
 
 def _notes(tests: Tests) -> list[str]:
-    study, notes = tests.study, []
-    if tests.scope != tests.wanted_scope:
-        notes.append("The answers vary too little for a mixed model, so the exact test is the headline.")
-    if not study.binary and study.z_score is None:
-        reason = (
-            "a factor varies between speakers" if study.between["speakers"] else "someone gave one rating throughout"
+    study = tests.study
+    notes = []
+    if tests.wanted_scope == "speakers and sets" and study.is_unanimous:
+        notes.append(
+            "Everyone gave the same answer to every sentence of a condition, which leaves a model nothing to estimate. "
+            "The headline is the less significant of the exact tests across speakers and across sets."
         )
-        notes.append(f"Raw ratings are used in place of z-scores, because {reason}.")
+    elif tests.scope != tests.wanted_scope:
+        notes.append("The mixed model could not be fitted to these answers, so the exact test is the headline.")
+    if not study.binary and study.z_score is None:
+        notes.append("Exact tests use raw ratings in place of z-scores, because a factor varies between speakers.")
     if any(plain_means_mislead(study, term) for term in study.terms):
         notes.append(
             "Sets have unequal numbers of answers, and that reverses a difference in the plot. "

@@ -33,6 +33,7 @@ class Curve:
     term: str = ""
     further_speakers: tuple[int, ...] = ()  # tried in turn, while no size is enough
     unanimous_runs: int = 0  # If so many of a point's first runs all agree, they will do.
+    against_prediction: bool = False  # whether the simulated effect, a pilot's, runs the other way
 
     @staticmethod
     def of(points: list[CurvePoint], runs: int | None, term: str) -> "Curve":

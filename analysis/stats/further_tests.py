@@ -10,7 +10,7 @@ from .study import Term
 
 def _sign_test(tests: Tests, term: Term) -> Test | None:
     # With one factor it is McNemar's test, which is already there.
-    return None if "McNemar" in tests.exact(term).method else myers_sign_test(tests.units, term)
+    return None if tests.exact(term).kind == "mcnemar" else myers_sign_test(tests.units, term)
 
 
 # Each gives None where it doesn't apply.

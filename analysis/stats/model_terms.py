@@ -8,11 +8,12 @@ import numpy as np
 
 from .mixed import MixedFit
 from .mixed.design import Columns, Design, Grouping
-from .results import INTERCEPT, Coefficient, ModelTable, Variation
-from .study import Study, Term, UnitName, term_codes
+from .results import INTERCEPT, Coefficient, ModelTable, RandomEffects, UnitName, Variation
+from .study import Study, Term, term_codes
 from .task_kinds import Family
 
 GROUP_NAMES: dict[UnitName, str] = {"speakers": "Speaker", "sets": "Set"}
+MOST_CATEGORIES = 11
 
 
 def column_names(study: Study, term: Term) -> list[str]:
@@ -27,39 +28,77 @@ def column_names(study: Study, term: Term) -> list[str]:
     return [":".join(names) or INTERCEPT for names in product(*parts)]
 
 
-def columns_for(study: Study, terms: list[Term]) -> Columns:
+def condition_columns(study: Study, terms: list[Term]) -> Columns:
+    """With a value for each condition, and not yet for each row."""
     names = [name for term in terms for name in column_names(study, term)]
-    return Columns(
-        names, np.concatenate([term_codes(study.shape, term) for term in terms]).take(study.condition, axis=1)
+    return Columns(names, np.concatenate([term_codes(study.shape, term) for term in terms]))
+
+
+def _for_rows(study: Study, columns: Columns) -> Columns:
+    return Columns(columns.names, columns.values.take(study.condition, axis=1))
+
+
+def columns_for(study: Study, terms: list[Term]) -> Columns:
+    return _for_rows(study, condition_columns(study, terms))
+
+
+def random_blocks(study: Study, effects: RandomEffects) -> list[Columns]:
+    """By condition. Effects in one block correlate."""
+    columns = condition_columns(study, effects.terms)
+    blocks = [columns]
+    if effects.by_group:
+        between = study.between[effects.unit]
+        group_of_condition = study.combinations_of(between)
+        blocks = [
+            Columns([f"{name} ({', '.join(levels)})" for name in columns.names], columns.values * in_group)
+            for group, levels in enumerate(product(*(study.factors[factor].levels for factor in between)))
+            for in_group in [group_of_condition == group]
+        ]
+    if effects.correlation != "none":
+        return blocks
+    return [
+        Columns([name], values[None])
+        for block in blocks
+        for name, values in zip(block.names, block.values, strict=True)
+    ]
+
+
+def _grouping(study: Study, effects: RandomEffects) -> Grouping:
+    blocks = [_for_rows(study, block) for block in random_blocks(study, effects)]
+    rank = 1 if effects.correlation == "through the intercept" else None
+    return Grouping(
+        GROUP_NAMES[effects.unit], range(study.count(effects.unit)), study.units(effects.unit), blocks, rank
     )
 
 
-def all_terms(study: Study) -> list[Term]:
-    return list(dict.fromkeys([(), *study.terms]))
+def needs_bins(answers: np.ndarray) -> bool:
+    return len(np.unique(answers)) > MOST_CATEGORIES
 
 
-def slopes_for(study: Study, unit: UnitName) -> list[Term]:
-    """The intercept, and every term that varies within the unit."""
-    return [term for term in all_terms(study) if not set(term) & set(study.between[unit])]
+def ordered_categories(answers: np.ndarray) -> np.ndarray:
+    """Each answer's rank among those given. Too many become the two extremes, and nine quantile bins between."""
+    if needs_bins(answers):
+        is_lowest = answers == answers.min()
+        is_highest = answers == answers.max()
+        inner_bins = MOST_CATEGORIES - 2
+        inner = np.sort(answers[~is_lowest & ~is_highest])
+        cuts = inner[(len(inner) - 1) * np.arange(1, inner_bins) // inner_bins]
+        answers = np.select([is_lowest, is_highest], [-1, inner_bins], np.searchsorted(cuts, answers))
+    return np.unique(answers, return_inverse=True)[1]
 
 
-def grouping(name: str, level: np.ndarray, columns: Columns, correlated: bool = False) -> Grouping:
-    separate = [Columns([term], values[None]) for term, values in zip(columns.names, columns.values, strict=True)]
-    return Grouping(name, range(level.max() + 1), level, [columns] if correlated else separate)
-
-
-def maximal_design(study: Study, family: Family, correlated: bool = False) -> tuple[Design, np.ndarray]:
-    """The model with every slope that the design supports, and its answers."""
-    groupings = [
-        grouping(name, study.units(unit), columns_for(study, slopes_for(study, unit)), correlated)
-        for unit, name in GROUP_NAMES.items()
-        if 1 < study.count(unit) < len(study.answer)
-    ]
-    design = Design(family, columns_for(study, all_terms(study)), groupings)
+def model_design(study: Study, family: Family, random: list[RandomEffects]) -> tuple[Design, np.ndarray]:
+    """The model of every term, and its answers."""
+    groupings = [_grouping(study, effects) for effects in random]
+    design = Design(family, columns_for(study, study.model_terms), groupings)
     if family != "ordinal":
         return design, study.scores
-    points, answers = np.unique(study.answer, return_inverse=True)
-    return replace(design, scale_points=[f"{point:g}" for point in points]), answers
+    categories = ordered_categories(study.answer)
+    if needs_bins(study.answer):
+        labels = [f"bin {category + 1}" for category in range(categories.max() + 1)]
+    else:
+        labels = [f"{point:g}" for point in np.unique(study.answer)]
+    return replace(design, scale_points=labels), categories
 
 
 def without(design: Design, names: list[str]) -> Design:
@@ -67,17 +106,22 @@ def without(design: Design, names: list[str]) -> Design:
     return replace(design, fixed=Columns([design.fixed.names[index] for index in kept], design.fixed.values[kept]))
 
 
-def crossed_factors(study: Study, leave_out: Term = ()) -> str:
-    names = [factor.name for index, factor in enumerate(study.factors) if index not in leave_out]
-    return "*".join(name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`" for name in names) or "1"
+def written_terms(study: Study, terms: list[Term]) -> str:
+    """As in a formula: F*G for factors that are fully crossed, and otherwise a sum."""
+    names = [
+        factor.name if re.fullmatch(r"[^\W\d]\w*", factor.name) else f"`{factor.name}`" for factor in study.factors
+    ]
+    factors = sorted({factor for term in terms for factor in term})
+    if len(terms) == 2 ** len(factors):
+        return "*".join(names[factor] for factor in factors) or "1"
+    return " + ".join(":".join(names[factor] for factor in term) for term in terms if term)
 
 
-def maximal_formula(study: Study, design: Design, correlated: bool = False) -> str:
-    present, parts = [grouping.name for grouping in design.groupings], [crossed_factors(study)]
-    for unit, name in GROUP_NAMES.items():
-        slopes = crossed_factors(study, study.between[unit])
-        if name in present:
-            parts.append(f"({slopes}{'|' if correlated or slopes == '1' else '||'}{name})")
+def formula_of(study: Study, random: list[RandomEffects]) -> str:
+    parts = [written_terms(study, study.model_terms)]
+    for effects in random:
+        bar = "||" if effects.correlation == "none" and len(effects.terms) > 1 else "|"
+        parts.append(f"({written_terms(study, effects.terms)}{bar}{GROUP_NAMES[effects.unit]})")
     return "Judgment ~ " + " + ".join(parts)
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .across_both import FEWEST_JUDGMENTS
 from .errors import DataError
 from .mixed import fit_design
-from .mixed.design import Columns, Design
-from .model_terms import all_terms, columns_for, crossed_factors, grouping, model_table
+from .mixed.design import Columns, Design, Grouping
+from .model_terms import columns_for, model_table, written_terms
 from .results import INTERCEPT, ModelTable
+from .scope import FEWEST_JUDGMENTS
 from .study import Study
 
 
@@ -22,7 +22,8 @@ def myers_models(study: Study, order: np.ndarray | None) -> list[ModelTable]:
     rows = len(study.answer)
     if rows < FEWEST_JUDGMENTS or not 1 < study.count("speakers") < rows:
         return []
-    plain, factors, intercept = columns_for(study, all_terms(study)), crossed_factors(study), columns_for(study, [()])
+    plain = columns_for(study, study.model_terms)
+    factors = written_terms(study, study.model_terms)
     fixed_parts = {factors: plain}
     if order is not None and np.ptp(order) > 0:
         name = "Position" if "Order" in plain.names else "Order"
@@ -33,7 +34,9 @@ def myers_models(study: Study, order: np.ndarray | None) -> list[ModelTable]:
             fixed_parts[f"{factors}*{name}"] = Columns(names, values)
 
     sentence = np.unique(study.set * study.conditions + study.condition, return_inverse=True)[1]
-    by_speaker, by_sentence = grouping("Speaker", study.speaker, intercept), grouping("Sentence", sentence, intercept)
+    intercept = [columns_for(study, [()])]
+    by_speaker = Grouping("Speaker", range(study.count("speakers")), study.speaker, intercept)
+    by_sentence = Grouping("Sentence", range(sentence.max() + 1), sentence, intercept)
     tables = []
     for text, fixed in fixed_parts.items():
         design, formula = (

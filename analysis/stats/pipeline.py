@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from .claims import Claim
+from .comparisons import holm
 from .contrast import Judgments, analyse_contrast
+from .errors import DataError
 from .exact import claims_test
-from .headline import holm
-from .results import ContrastResult, Factor, Result, Tally
+from .results import USUAL_SMALLEST_EFFECT, ContrastResult, Exposure, Factor, Result, Tally
 from .study import Study, z_scores
 from .table import claims_in, standard_table
-from .task_kinds import TASKS, Task, is_binary
+from .task_kinds import Task, is_binary
 
 Progress = Callable[[float], None]
 
@@ -29,29 +30,47 @@ def analyze(
     order: str | None = None,
     contrast: str | None = None,
     choice: Factor | None = None,
+    smallest_effect: float = USUAL_SMALLEST_EFFECT,
+    snap: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Analyse a table with a row for each judgment. The keywords name its columns.
 
     Rows with a blank factor or contrast are fillers: they take part in z-scores and in no contrast. In forced choice
     the response is 1 where the predicted sentence was chosen, and the factors are those that vary between pairs;
-    `choice` can name the two options, the predicted one first.
+    `choice` can name the two options, the predicted one first. `smallest_effect` is in log odds.
+    `snap` marks a SNAP study in which some pair was judged more than once.
     """
+    if not 0 < smallest_effect < np.inf:
+        raise DataError("The smallest effect of interest must be a number above zero.")
     factors = [factors] if isinstance(factors, str) else factors
     labels = {"participant": participant, "set": set, "contrast": contrast}
     table = standard_table(data, task, response, labels, factors, order)
     if not contrast:
         table["contrast"] = table["contrast"].cat.rename_categories([" × ".join(factors) or response])
-    low, high = float(table["response"].min()), float(table["response"].max())
-    if TASKS[task].family == "gaussian":
-        low, high = min(low, 0), next((end for end in (1, 10, 100) if high <= end), high)
-    answer_range = [0.0, 1.0] if is_binary(task) else [low, high]
-    claims = [replace(claim, choice=choice) for claim in claims_in(table, factors, task)]
-    return analyse_claims(table, claims, task, answer_range, progress)
+    claims = [replace(claim, choice=choice) for claim in claims_in(table, factors, task, snap)]
+    result = analyse_claims(table, claims, task, _answer_range(table["response"], task), smallest_effect, progress)
+    return replace(result, range_is_stated=False)
+
+
+def _answer_range(answers: pd.Series, task: Task) -> list[float]:
+    """One that is wide enough to plot the answers in. The scale's own ends may have gone unused."""
+    low = float(answers.min())
+    high = float(answers.max())
+    if is_binary(task):
+        return [0.0, 1.0]
+    if task == "slider":
+        return [min(low, 0), next((end for end in (1, 10, 100) if high <= end), high)]
+    return [low, high]
 
 
 def analyse_claims(
-    table: pd.DataFrame, claims: list[Claim], task: Task, answer_range: list[float], progress: Progress | None = None
+    table: pd.DataFrame,
+    claims: list[Claim],
+    task: Task,
+    answer_range: list[float],
+    smallest_effect: float,
+    progress: Progress | None = None,
 ) -> Result:
     """The table has participant, set, contrast, response, perhaps order, and each claim's columns."""
     contrasts: list[ContrastResult] = []
@@ -61,10 +80,10 @@ def analyse_claims(
             progress((len(contrasts) + share_of_contrast) / len(claims))
 
     for claim, judgments in zip(claims, judgments_for(table, claims, task), strict=True):
-        contrasts.append(analyse_contrast(claim, judgments, answer_range, report))
+        contrasts.append(analyse_contrast(claim, judgments, answer_range, smallest_effect, report))
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
-    return Result(task, contrasts, table["participant"].nunique(), answer_range, tally)
+    return Result(task, contrasts, table["participant"].nunique(), answer_range, smallest_effect, tally)
 
 
 def judgments_for(table: pd.DataFrame, claims: list[Claim], task: Task) -> list[Judgments]:
@@ -90,6 +109,7 @@ def _judgments(rows: pd.DataFrame, claim: Claim, task: Task) -> Judgments:
         level = pd.Index(factor.levels).get_indexer(rows[column])
         condition, placed = condition * len(factor.levels) + level, placed & (level >= 0)
     answered = placed & rows["response"].notna().to_numpy()
+    exposure = _exposure(rows[placed].assign(condition=condition[placed]))
     rows = rows[answered]
     (speaker, speakers), (sets, set_labels) = (pd.factorize(rows[name], sort=True) for name in ("participant", "set"))
     study = Study(task, claim.factors, speaker, sets, condition[answered], rows["response"].to_numpy(float))
@@ -98,18 +118,35 @@ def _judgments(rows: pd.DataFrame, claim: Claim, task: Task) -> Judgments:
     order = (
         rows["order"].to_numpy(float) if "order" in rows and np.isfinite(rows["order"].to_numpy(float)).all() else None
     )
-    labels = ([str(label) for label in found] for found in (speakers, set_labels))
-    return Judgments(study, next(labels), next(labels), order, int(placed.sum() - answered.sum()))
+    missing = int(placed.sum() - answered.sum())
+    return Judgments(study, list(map(str, speakers)), list(map(str, set_labels)), order, missing, exposure)
+
+
+def _exposure(rows: pd.DataFrame) -> Exposure | None:
+    """The rows include those that were shown and left unanswered."""
+    if rows.empty:
+        return None
+    shown = rows[["participant", "set", "condition"]].drop_duplicates()
+    each = shown.groupby("participant", observed=True).size()
+    return Exposure(
+        items=len(shown[["set", "condition"]].drop_duplicates()),
+        fewest=int(each.min()),
+        most=int(each.max()),
+        one_per_set=not shown.duplicated(["participant", "set"]).any(),
+    )
 
 
 def _across_contrasts(contrasts: list[ContrastResult]) -> tuple[list[ContrastResult], Tally | None]:
-    mains = [contrast.main_effect for contrast in contrasts]
-    if len(contrasts) < 2 or not any(main and main.p is not None for main in mains):
+    """Holm's correction and a count, over the predictions. With none, over each contrast's main effect."""
+    mains = {index: contrast.main_effect for index, contrast in enumerate(contrasts) if not contrast.snap}
+    predictions = {index: main for index, main in mains.items() if contrasts[index].has_prediction}
+    claims = predictions or mains
+    if len(claims) < 2 or not any(claims.values()):
         return contrasts, None
-    adjusted = holm([main.p if main else None for main in mains])
-    contrasts = [
-        replace(contrast, effects=[replace(effect, p_holm=p) if effect.main else effect for effect in contrast.effects])
-        for contrast, p in zip(contrasts, adjusted, strict=True)
-    ]
-    supported = sum(bool(main and main.supports_claim) for main in mains)
-    return contrasts, Tally(len(mains), supported, claims_test(supported, len(mains)))
+    adjusted = list(contrasts)
+    for index, p in zip(claims, holm([main.p if main else None for main in claims.values()]), strict=True):
+        effects = [replace(effect, p_holm=p) if effect.main else effect for effect in contrasts[index].effects]
+        adjusted[index] = replace(contrasts[index], effects=effects)
+    wanted = "as-predicted" if predictions else "reliable"
+    supported = sum(main is not None and main.verdict == wanted for main in claims.values())
+    return adjusted, Tally(len(claims), supported, claims_test(supported, len(claims)), bool(predictions))

@@ -1,42 +1,60 @@
 """The measures of Mahowald et al. (2016, §2.1) for ratings, and the differences-in-differences score."""
 
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from .across_both import FEWEST_JUDGMENTS
 from .across_units import UnitTable, exact_test
 from .errors import DataError
 from .mixed import fit_design
-from .model_terms import column_names, maximal_design, maximal_formula, model_table, without
-from .results import Interval, RatingEffect, Ratings, Test
-from .study import Study, size_weights
+from .model_terms import column_names, formula_of, model_design, model_table, without
+from .random_effects import MOST_CONDITIONS_FOR_FULL_MODEL, plain_effects
+from .results import Interval, ModelTable, RatingEffect, Ratings, Scope, Test
+from .scope import FEWEST_JUDGMENTS
+from .study import Study, Term, size_weights
 
 
-def rating_measures(study: Study, speaker_labels: list[str]) -> Ratings:
+def rating_measures(study: Study, scope: Scope, speaker_labels: list[str]) -> Ratings:
     means = np.bincount(study.condition, study.scores) / np.bincount(study.condition)
-    spread = float(
-        np.sqrt(((study.scores - means[study.condition]) ** 2).sum() / max(len(study.scores) - len(means), 1))
-    )
-
-    correlated = study.conditions == 2  # as in the paper; larger designs have too many correlations to estimate
-    design, answers = maximal_design(study, "gaussian", correlated)
-    fit = None
-    if len(answers) >= FEWEST_JUDGMENTS and design.groupings:
-        with suppress(DataError):
-            fit = fit_design(design, answers)
-
+    squares = ((study.scores - means[study.condition]) ** 2).sum()
+    spread = float(np.sqrt(squares / max(len(study.scores) - len(means), 1)))
+    table, ratios = _linear_model(study, scope)
     effects = []
     for term in study.terms:
-        weights, test = size_weights(study.shape, term), None
+        weights = size_weights(study.shape, term)
         difference = float(weights[0] @ means) if len(weights) == 1 else None
-        if fit:
-            ratio = fit.compare(fit_design(without(design, column_names(study, term)), answers))
-            test = Test("likelihood-ratio test", ratio.p, study.scale, statistic=ratio.statistic, df=ratio.df)
         d = difference / spread if difference is not None and spread > 1e-9 else None
-        effects.append(RatingEffect(study.name(term), difference, d, test))
-    table = model_table(fit, maximal_formula(study, design, correlated)) if fit else None
+        effects.append(RatingEffect(study.name(term), difference, d, ratios.get(term)))
     return Ratings(study.scale, effects, table, *_differences_in_differences(study, speaker_labels))
+
+
+def _linear_model(study: Study, scope: Scope) -> tuple[ModelTable | None, dict[Term, Test]]:
+    """Its table, and each term's likelihood-ratio test."""
+    # Slopes correlate for a pair of conditions, as in the paper. It has no larger designs.
+    random = [
+        replace(effects, correlation="all" if study.conditions == 2 else "none")
+        for effects in plain_effects(study, scope)
+        if study.count(effects.unit) > 1
+    ]
+    if len(study.answer) < FEWEST_JUDGMENTS or study.conditions > MOST_CONDITIONS_FOR_FULL_MODEL or not random:
+        return None, {}
+    design, answers = model_design(study, "gaussian", random)
+    tests = {}
+    try:
+        fit = fit_design(design, answers)
+        for term in study.terms:
+            ratio = fit.compare(fit_design(without(design, column_names(study, term)), answers))
+            tests[term] = Test(
+                "likelihood ratio",
+                "likelihood-ratio test",
+                ratio.p,
+                study.scale,
+                statistic=ratio.statistic,
+                df=ratio.df,
+            )
+    except DataError:  # Ratings with no noise at all have no such model.
+        return None, {}
+    return model_table(fit, formula_of(study, random)), tests
 
 
 def _differences_in_differences(study: Study, labels: list[str]) -> tuple[Interval | None, dict[str, float]]:

@@ -5,15 +5,42 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
+from ..version import VERSION
 from .task_kinds import Task, is_binary
 
 if TYPE_CHECKING:
     import pandas as pd
 
 ALPHA = 0.05
+USUAL_SMALLEST_EFFECT = 0.5  # of interest, in log odds
 INTERCEPT = "(Intercept)"
+Term = tuple[int, ...]  # which factors; () is the intercept, or in forced choice the preference
+UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
 Scale = Literal["percentage points", "log odds", "z-score units", "scale points"]
+TestKind = Literal[
+    "model",
+    "plain model",
+    "sign flip",
+    "mcnemar",
+    "fisher",
+    "conditional",
+    "permutation",
+    "welch",
+    "sign",
+    "likelihood ratio",
+    "snap",
+]
+Verdict = Literal[
+    "as-predicted",
+    "partly-as-predicted",
+    "against-prediction",
+    "reliable",
+    "depends-on-scale",
+    "negligible",
+    "not-settled",
+]
+CLAIMING_VERDICTS = ("as-predicted", "partly-as-predicted", "against-prediction", "reliable")
 
 
 @dataclass(frozen=True)
@@ -31,9 +58,11 @@ class Interval:
     upper: float | None = None
 
     @property
-    def negated(self) -> "Interval":
-        lower, upper = (None if bound is None else -bound for bound in (self.upper, self.lower))
-        return Interval(-self.estimate, lower, upper)
+    def excludes_zero(self) -> bool:
+        return self.lower is not None and self.upper is not None and self.lower * self.upper > 0
+
+    def lies_within(self, limit: float) -> bool:
+        return self.lower is not None and self.upper is not None and -limit < self.lower and self.upper < limit
 
 
 @dataclass(frozen=True)
@@ -44,6 +73,7 @@ class Test:
     forced-choice preference it is the distance from an even split. A joint test of several levels has no size.
     """
 
+    kind: TestKind
     method: str
     p: float | None
     scale: Scale
@@ -65,7 +95,7 @@ class Comparison:
 
     factor: str
     levels: list[str]
-    where: str
+    where: dict[str, str]  # the other factor, if any, and its level
     test: Test
     p_holm: float | None
 
@@ -75,38 +105,51 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Dissent:
+    """Speakers, or sets, differ enough that many would go against the average effect."""
+
+    unit: UnitName
+    share: float
+
+
+@dataclass(frozen=True)
 class Effect:
     term: str
+    verdict: Verdict
     estimate: float | None
     p: float | None
     exact_p: float | None
     scope: Scope
     method: str
     factors: list[str]
+    levels: list[list[str]]  # of each factor, as far as they were compared
     headline: Test
     exact: Test
-    model: Test | None
+    model: Test | None = None
+    plain: Test | None = None  # by maximum likelihood
+    own_scale: Test | None = None  # of an interaction in the answers as given, for the same scope
     further: list[Test] = field(default_factory=list)  # shown in the table, and never the headline
     means: list[float] = field(default_factory=list)  # of the answers, for each combination of the term's levels
     comparisons: list[Comparison] = field(default_factory=list)
+    negligible_below: float | None = None  # the smallest effect of interest, in log odds, for a size of this kind
+    is_negligible: bool = False  # on the model's scale, whatever the verdict
+    scales_agree: bool = True  # whether the model's effect goes the way that the means do
+    dissent: list[Dissent] = field(default_factory=list)
     main: bool = False  # whether this is the effect that the contrast is about
     as_predicted: bool | None = None  # whether it goes the predicted way, significant or not
-    partly: bool = False  # whether some unstarred condition fares no better than a starred one
-    p_holm: float | None = None  # across the main effects of several contrasts
+    p_holm: float | None = None  # across the predictions of several contrasts
 
     @property
     def significant(self) -> bool:
         return self.p is not None and self.p < ALPHA
 
     @property
-    def rests_on_model(self) -> bool:
-        return self.model is not None and self.model.method == self.method
+    def is_claimed(self) -> bool:
+        return self.verdict in CLAIMING_VERDICTS
 
     @property
-    def supports_claim(self) -> bool:
-        """Where there is no p value, the comparisons carry the verdict."""
-        found = self.significant or (self.p is None and any(one.significant for one in self.comparisons))
-        return found and self.as_predicted is not False and not self.partly
+    def rests_on_model(self) -> bool:
+        return self.headline.kind == "model"
 
 
 @dataclass(frozen=True)
@@ -166,6 +209,57 @@ class ModelTable:
 
 
 @dataclass(frozen=True)
+class RandomEffects:
+    """What a model lets vary between speakers, or between sets."""
+
+    unit: UnitName
+    terms: list[Term]
+    correlation: Literal["all", "through the intercept", "none"]
+    by_group: bool = False  # whether each group of a factor between these units has variances of its own
+
+
+@dataclass(frozen=True)
+class ModelRecord:
+    formula: str
+    random: list[RandomEffects]
+
+
+@dataclass(frozen=True)
+class PriorsRecord:
+    coefficient_sd: float  # normal
+    sd_shape: float  # gamma
+    sd_rate: float
+
+
+@dataclass(frozen=True)
+class AnalysisRecord:
+    """What was run on a contrast, or on the part of one that has no empty cell. Paragraphs and R's script read it."""
+
+    factors: list[Factor]
+    conditions: list[int]  # the contrast's, in the order in which these factors cross them
+    terms: list[str]
+    scope: Scope
+    z_scores: bool  # whether the exact tests used them
+    bins: int | None  # how many the models' answers were put into, if any
+    model: ModelRecord | None
+    second_model: ModelRecord | None  # which gave the sets' variation
+    plain_model: ModelRecord | None
+    df: float | None
+    priors: PriorsRecord
+    scale_check_alpha: float  # what the model must reach to confirm an exact test's interaction
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """How much of a contrast each participant was given, counted from the judgments."""
+
+    items: int  # sentences, or in forced choice pairs
+    fewest: int
+    most: int
+    one_per_set: bool  # whether nobody had two of a set
+
+
+@dataclass(frozen=True)
 class RatingEffect:
     """Mahowald et al.'s measures of an effect on ratings."""
 
@@ -199,10 +293,15 @@ class ContrastResult:
     choice: Factor | None = None  # in forced choice, with the predicted level first
     preference: Interval | None = None  # in forced choice, the share choosing the predicted sentence
     conditions: list[Condition] = field(default_factory=list)
+    interval_scope: Scope = "speakers"  # what the conditions' intervals are computed over
     order_bins: list[float] = field(default_factory=list)
     by_speaker: list[Unit] = field(default_factory=list)
     by_set: list[Unit] = field(default_factory=list)
+    exposure: Exposure | None = None
+    starred: list[int] = field(default_factory=list)  # the conditions predicted to be worse
+    analyses: list[AnalysisRecord] = field(default_factory=list)
     model: ModelTable | None = None
+    plain_model: ModelTable | None = None
     myers_models: list[ModelTable] = field(default_factory=list)
     ratings: Ratings | None = None
     published_percentile: float | None = None
@@ -211,6 +310,10 @@ class ContrastResult:
     @property
     def main_effect(self) -> Effect | None:
         return next((effect for effect in self.effects if effect.main), None)
+
+    @property
+    def has_prediction(self) -> bool:
+        return bool(self.starred or self.choice)
 
     @property
     def size_among_published(self) -> float | None:
@@ -224,11 +327,12 @@ class ContrastResult:
 
 @dataclass(frozen=True)
 class Tally:
-    """How many of several claims held, and the chance of so many if none were true."""
+    """How many of several predictions held, and the chance of so many if none were true."""
 
     claims: int
     supported: int
     p: float
+    predicted: bool  # False where no contrast has a prediction, and those with a reliable effect are counted
 
 
 @dataclass(frozen=True)
@@ -237,7 +341,10 @@ class Result:
     contrasts: list[ContrastResult]
     participants: int
     answer_range: list[float]
+    smallest_effect: float  # of interest, in log odds
     tally: Tally | None = None
+    version: str = VERSION
+    range_is_stated: bool = True  # False where it is only that of the answers given
     planned: int | None = None
     interim: bool = False
     simulated: bool = False
@@ -254,7 +361,7 @@ class Result:
         """Indexed by term, or by contrast and term where there are several contrasts."""
         import pandas as pd
 
-        columns = ["term", "estimate", "p", "exact_p", "scope", "method"]
+        columns = ["term", "estimate", "p", "exact_p", "scope", "method", "verdict"]
         rows = [[c.name, *(getattr(effect, name) for name in columns)] for c in self.contrasts for effect in c.effects]
         table = pd.DataFrame(rows, columns=["contrast", *columns]).astype(dict.fromkeys(columns[1:4], float))
         if len(self.contrasts) > 1:

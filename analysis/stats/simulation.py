@@ -1,55 +1,69 @@
 """Simulated answers to a design, from effects that vary between speakers and between sets."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from .study import Study, Term, UnitName, term_codes, z_scores
-from .task_kinds import TASKS
+from .results import UnitName
+from .study import Study, Term, term_codes, z_scores
 
-SLIDER_MIDDLE, SLIDER_UNIT = 50, 10
+SLIDER_MIDDLE = 50
+SLIDER_UNIT = 10
 
 
 @dataclass(frozen=True)
 class Population:
-    """What is true, in log odds, with factors coded ±1. The key () is the intercept.
+    """What is true of the underlying acceptability, in log odds.
 
-    Every task rests on one underlying acceptability with logistic noise: yes is above zero, a Likert scale cuts it
-    into points, and a slider shows it at ten points per unit.
+    Every task rests on it, with logistic noise: yes is above zero, a Likert scale cuts it into points, and a slider
+    shows it at ten points per unit.
     """
 
-    effects: dict[Term, list[float]]  # a coefficient for each of the term's contrasts
-    speaker_sds: dict[Term, float] = field(default_factory=dict)
-    set_sds: dict[Term, float] = field(default_factory=dict)
-    scale_points: int = 7
-    thresholds: list[float] | None = None
-
-    def cuts(self) -> np.ndarray:
-        if self.thresholds is not None:
-            return np.array(self.thresholds)
-        return 1.4 * special.logit(np.arange(1, self.scale_points) / self.scale_points)
+    means: np.ndarray  # by condition
+    covariances: dict[UnitName, np.ndarray]  # [condition, condition], of one unit's departures from the means
+    thresholds: np.ndarray | None = None  # between ratings
+    ratings: np.ndarray | None = None  # what is answered below, between and above the thresholds, if not 1, 2, 3…
 
 
-def simulate(
-    layout: Study, population: Population, generator: np.random.Generator, shift: np.ndarray | float = 0
-) -> Study:
-    """The study with fresh answers, from new speakers and new sets. The shift is added to each row's log odds."""
-    means = np.zeros(layout.conditions)
-    for term, coefficients in population.effects.items():
-        means += np.array(coefficients) @ term_codes(layout.shape, term)
-    latent = generator.logistic(means[layout.condition] + shift)
-    varying: dict[UnitName, dict[Term, float]] = {"speakers": population.speaker_sds, "sets": population.set_sds}
-    for unit, sds in varying.items():
-        if sds:
-            codes = np.concatenate([sd * term_codes(layout.shape, term) for term, sd in sds.items()])
-            departures = generator.standard_normal((layout.count(unit), len(codes))) @ codes
-            latent += departures[layout.units(unit), layout.condition]
+def usual_thresholds(scale_points: int) -> np.ndarray:
+    return 1.4 * special.logit(np.arange(1, scale_points) / scale_points)
 
+
+def independent_slopes(shape: tuple[int, ...], sds: dict[Term, float]) -> np.ndarray:
+    """The covariance between conditions where each of these terms' contrasts varies by itself."""
+    codes = np.concatenate([sd * term_codes(shape, term) for term, sd in sds.items()])
+    return codes.T @ codes
+
+
+def departures(covariance: np.ndarray, count: int, generator: np.random.Generator) -> np.ndarray:
+    """[unit, condition]. The symmetric root is unique, so nearly equal populations give nearly equal draws."""
+    variances, directions = np.linalg.eigh(covariance)
+    root = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
+    return generator.standard_normal((count, len(root))) @ root
+
+
+def acceptability(layout: Study, population: Population, generator: np.random.Generator) -> np.ndarray:
+    """Each row's, with its noise, from new speakers and new sets."""
+    felt = generator.logistic(population.means[layout.condition])
+    for unit, covariance in population.covariances.items():
+        felt += departures(covariance, layout.count(unit), generator)[layout.units(unit), layout.condition]
+    return felt
+
+
+def answers_to(felt: np.ndarray, layout: Study, population: Population) -> np.ndarray:
     if layout.binary:
-        return replace(layout, answer=(latent > 0).astype(float))
-    if TASKS[layout.task].family == "ordinal":
-        answer = np.searchsorted(population.cuts(), latent) + 1.0
-    else:
-        answer = np.clip(SLIDER_MIDDLE + SLIDER_UNIT * latent, 0, 100).round()
-    return replace(layout, answer=answer).standardised(z_scores(layout.speaker, answer))
+        return (felt > 0).astype(float)
+    if population.thresholds is None:
+        return np.clip(SLIDER_MIDDLE + SLIDER_UNIT * felt, 0, 100).round()
+    category = np.searchsorted(population.thresholds, felt)
+    return category + 1.0 if population.ratings is None else population.ratings[category]
+
+
+def with_answers(layout: Study, answers: np.ndarray) -> Study:
+    study = replace(layout, answer=answers)
+    return study if study.binary else study.standardised(z_scores(study.speaker, answers))
+
+
+def simulate(layout: Study, population: Population, generator: np.random.Generator) -> Study:
+    return with_answers(layout, answers_to(acceptability(layout, population, generator), layout, population))

@@ -3,15 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
-from .results import INTERCEPT, Factor, Scale
-from .task_kinds import Task, is_binary
-
-Term = tuple[int, ...]  # which factors; () is the forced-choice preference
-UnitName = Literal["speakers", "sets"]
+from .results import INTERCEPT, Factor, Scale, Term, UnitName
+from .task_kinds import Family, Task, is_binary
 
 
 def level_codes(levels: int) -> np.ndarray:
@@ -59,6 +55,11 @@ class Study:
     def binary(self) -> bool:
         return is_binary(self.task)
 
+    @property
+    def family(self) -> Family:
+        """Of the model of the underlying acceptability."""
+        return "binomial" if self.binary else "ordinal"
+
     @cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(len(factor.levels) for factor in self.factors)
@@ -79,6 +80,11 @@ class Study:
         orders = range(0 if self.task == "forced-choice" else 1, len(self.factors) + 1)
         return [term for order in orders for term in combinations(range(len(self.factors)), order)]
 
+    @cached_property
+    def model_terms(self) -> list[Term]:
+        """The intercept, then the rest."""
+        return list(dict.fromkeys([(), *self.terms]))
+
     def name(self, term: Term) -> str:
         return ":".join(self.factors[factor].name for factor in term) or INTERCEPT
 
@@ -98,6 +104,23 @@ class Study:
         one_row[unit] = np.arange(len(unit))
         return tuple(factor for factor, level in enumerate(self.levels) if (level[one_row][unit] == level).all())
 
+    def combinations_of(self, factors: Term) -> np.ndarray:
+        """For each condition, the number of its combination of these factors' levels."""
+        number = np.zeros(self.conditions, int)
+        for factor in factors:
+            levels = np.unravel_index(np.arange(self.conditions), self.shape)[factor]
+            number = number * self.shape[factor] + levels
+        return number
+
+    def groups(self, name: UnitName) -> np.ndarray:
+        """For each unit, its combination of the factors that vary between units."""
+        group = np.zeros(self.count(name), int)
+        group[self.units(name)] = self.combinations_of(self.between[name])[self.condition]
+        return group
+
+    def group_sizes(self, name: UnitName) -> np.ndarray:
+        return np.bincount(self.groups(name))
+
     @property
     def scores(self) -> np.ndarray:
         """The numbers that means and differences are taken of."""
@@ -111,28 +134,36 @@ class Study:
     def has_every_condition(self) -> bool:
         return bool(np.bincount(self.condition, minlength=self.conditions).all())
 
-    @property
+    @cached_property
     def is_unanimous(self) -> bool:
         one_answer = np.zeros(self.conditions)
         one_answer[self.condition] = self.answer
         return bool((one_answer[self.condition] == self.answer).all())
 
     def standardised(self, z_score: np.ndarray) -> "Study":
-        """The study on z-scores, unless they would erase a factor between speakers or someone's are undefined."""
-        usable = not self.between["speakers"] and not np.isnan(z_score).any()
-        return replace(self, z_score=z_score if usable else None)
+        """The study on z-scores, unless they would erase a factor between speakers."""
+        return replace(self, z_score=None if self.between["speakers"] else z_score)
+
+    def conditions_with(self, kept: dict[int, list[int]]) -> np.ndarray:
+        """The conditions that have one of the given levels of each given factor."""
+        choices = [kept.get(factor, list(range(levels))) for factor, levels in enumerate(self.shape)]
+        return np.arange(self.conditions).reshape(self.shape)[np.ix_(*choices)].ravel()
+
+    def factors_with(self, kept: dict[int, list[int]]) -> list[Factor]:
+        """The factors with only the given levels. One that is left with a single level is dropped."""
+        factors = [
+            Factor(factor.name, [factor.levels[level] for level in kept[index]]) if index in kept else factor
+            for index, factor in enumerate(self.factors)
+        ]
+        return [factor for factor in factors if len(factor.levels) > 1]
 
     def restricted(self, kept: dict[int, list[int]]) -> "Study":
-        """The study with only some levels of some factors. A factor left with one level is dropped."""
-        choices = [kept.get(factor, list(range(levels))) for factor, levels in enumerate(self.shape)]
+        return self.recast(self.factors_with(kept), self.conditions_with(kept))
+
+    def recast(self, factors: list[Factor], conditions: np.ndarray) -> "Study":
+        """The study of only these conditions, which become in order those of the new factors."""
         renumbered = np.full(self.conditions, -1)
-        remaining = np.arange(self.conditions).reshape(self.shape)[np.ix_(*choices)].ravel()
-        renumbered[remaining] = np.arange(len(remaining))
-        factors = [
-            Factor(factor.name, [factor.levels[level] for level in levels])
-            for factor, levels in zip(self.factors, choices, strict=True)
-            if len(levels) > 1
-        ]
+        renumbered[conditions] = np.arange(len(conditions))
         condition = renumbered[self.condition]
         return replace(self, factors=factors, condition=condition).rows(np.flatnonzero(condition >= 0))
 
@@ -143,10 +174,10 @@ class Study:
 
 
 def z_scores(speaker: np.ndarray, answer: np.ndarray, counted: np.ndarray | None = None) -> np.ndarray:
-    """Each answer against its speaker's counted answers; NaN for a speaker with no spread."""
+    """Each answer against its speaker's counted answers; zero for a speaker with no spread."""
     weights = np.ones(len(answer)) if counted is None else counted.astype(float)
     counts = np.bincount(speaker, weights)
     with np.errstate(invalid="ignore", divide="ignore"):
         centred = answer - (np.bincount(speaker, answer * weights) / counts)[speaker]
         spread = np.sqrt(np.bincount(speaker, centred**2 * weights) / (counts - 1))
-        return centred / np.where(spread > 1e-9 * np.abs(answer).max(), spread, np.nan)[speaker]
+        return centred / np.where(spread > 1e-9 * np.abs(answer).max(), spread, np.inf)[speaker]

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from .intervals import t_interval, wilson_bounds
-from .results import ALPHA, Condition, Interval, Scope, Unit
-from .study import Study, Term, UnitName, mean_table, size_weights, term_codes
+from .results import ALPHA, Condition, Interval, Scope, Unit, UnitName
+from .study import Study, Term, mean_table, size_weights, term_codes
 from .task_kinds import TASKS
 
 ORDER_BINS = 5
@@ -42,7 +42,7 @@ def _mean(study: Study, rows: np.ndarray, scope: Scope, answer_range: list[float
 
 def _counts(study: Study, answers: np.ndarray, answer_range: list[float]) -> list[int]:
     low, high = answer_range
-    if TASKS[study.task].family == "gaussian":
+    if TASKS[study.task].answers == "continuous":
         return np.histogram(answers, SLIDER_BINS, (low, high))[0].tolist()
     return np.bincount((answers - low).round().astype(int), minlength=round(high - low) + 1).tolist()
 
@@ -78,9 +78,15 @@ def plain_means_mislead(study: Study, term: Term) -> bool:
     return bool((np.sign(plain.round(9)) * np.sign(by_set.round(9)) < 0).any())
 
 
+def condition_means(study: Study, term: Term) -> np.ndarray:
+    """Those that a verdict on the term quotes."""
+    plain, by_set = _condition_means(study)
+    return by_set if plain_means_mislead(study, term) else plain
+
+
 def term_means(study: Study, term: Term) -> list[float]:
     """The mean answer at each combination of the term's levels. Other factors' levels weigh the same."""
-    means = _condition_means(study)[plain_means_mislead(study, term)].reshape(study.shape)
+    means = condition_means(study, term).reshape(study.shape)
     return means.mean(axis=tuple(set(range(len(study.shape))) - set(term))).ravel().tolist()
 
 

@@ -63,7 +63,7 @@ def _answers(column: pd.Series, task: Task) -> np.ndarray:
         raise DataError(f"{name} has an infinite or enormous value.")
     if binary and (odd := ~np.isin(given, (0, 1))).any():
         raise DataError(f"For a {task} task {name} must be 1 or 0, but has {given[odd][0]:g}.")
-    if TASKS[task].family == "ordinal" and ((given != given.round()).any() or np.ptp(given) >= MOST_SCALE_POINTS):
+    if TASKS[task].answers == "points" and ((given != given.round()).any() or np.ptp(given) >= MOST_SCALE_POINTS):
         raise DataError(f"For a likert task {name} must hold a scale's whole points. Is it a slider?")
     return answers
 
@@ -97,7 +97,7 @@ def standard_table(
     return table[table["participant"].notna()]
 
 
-def claims_in(table: pd.DataFrame, factors: Sequence[str], task: Task) -> list[Claim]:
+def claims_in(table: pd.DataFrame, factors: Sequence[str], task: Task, snap: bool = False) -> list[Claim]:
     """A claim for each contrast, with the factors that vary in it."""
     claims = []
     for name, rows in table.groupby("contrast", observed=True):
@@ -114,7 +114,8 @@ def claims_in(table: pd.DataFrame, factors: Sequence[str], task: Task) -> list[C
             )
         used = [Factor(factors[index], list(levels[index])) for index in varying]
         one_pair_each = rows["participant"].is_unique and rows["set"].is_unique and len(rows) <= LARGEST_SNAP
-        snap_size = len(rows) if task == "forced-choice" and not used and one_pair_each else None
+        is_snap = task == "forced-choice" and not used and (snap or one_pair_each)
+        snap_size = rows.loc[rows["response"].notna(), "set"].nunique() if is_snap else None
         claims.append(Claim(str(name), used, [f"factor{index}" for index in varying], snap_size=snap_size))
     if not claims:
         raise DataError("No factor has two levels to compare." if factors else "Name at least one factor to compare.")

@@ -9,23 +9,21 @@ YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumer
 
 
 class TaskKind(NamedTuple):
-    family: Family
+    answers: Literal["binary", "points", "continuous"]
     heading: str  # of a column of means
-    measure: str  # to start a sentence
+    measure: str  # in a sentence
     action: str  # what participants did
 
 
 TASKS: dict[str, TaskKind] = {
-    "yes-no": TaskKind("binomial", "Accepted", "Acceptance", "judged whether each sentence was acceptable"),
+    "yes-no": TaskKind("binary", "Accepted", "acceptance", "judged whether each {item} was acceptable"),
     "forced-choice": TaskKind(
-        "binomial", "Chosen", "The preference for {chosen}", "chose the more acceptable sentence of each pair"
+        "binary", "Chosen", "the preference for {chosen}", "chose the more acceptable {item} of each pair"
     ),
-    "likert": TaskKind("ordinal", "Mean", "The mean rating", "rated each sentence on a scale from {low:g} to {high:g}"),
-    "slider": TaskKind(
-        "gaussian", "Mean", "The mean rating", "rated each sentence with a slider from {low:g} to {high:g}"
-    ),
+    "likert": TaskKind("points", "Mean", "the mean rating", "rated each {item} on a scale{range}"),
+    "slider": TaskKind("continuous", "Mean", "the mean rating", "rated each {item} with a slider{range}"),
 }
 
 
 def is_binary(task: str) -> bool:
-    return TASKS[task].family == "binomial"
+    return TASKS[task].answers == "binary"

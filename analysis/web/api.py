@@ -13,6 +13,7 @@ from experiments.access import editable, viewable
 
 from ..jobs.plan_requests import cancel, request_plan
 from ..jobs.requesting import request_results
+from ..jobs.stored_results import result_json
 from ..models import Analysis
 from .downloads import analysis_file, examples_file, myers_file
 
@@ -25,7 +26,7 @@ def described(request: Request, job: Analysis) -> dict[str, Any]:
         "progress": job.progress,
         "error": job.error if job.state == Analysis.State.FAILED else None,
         "waiting_for": job.error if job.state == Analysis.State.QUEUED and job.error else None,
-        "result": job.result if job.state == Analysis.State.DONE else None,
+        "result": result_json(job) if job.state == Analysis.State.DONE else None,
     }
 
 

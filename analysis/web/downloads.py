@@ -8,51 +8,34 @@ from dataclasses import replace
 from django.http import Http404, HttpResponse, HttpResponseBase
 
 from experiments.design.materials import materials_of
-from experiments.design.recruitment import PLATFORMS
-from experiments.models import Experiment, Role
+from experiments.models import Experiment
 from experiments.web.responses import attachment, csv_response, file_name
-from surveys.models import Participant, counted
-from surveys.records.exclusions import rule_descriptions
+from surveys.models import counted
 from surveys.records.judgments import JudgmentTable
 
 from ..exports import latex
 from ..exports.documents import Findings, make_file
+from ..jobs.stored_results import typed_result
 from ..models import Analysis
-from ..stats.results import Result
-from ..words.paragraphs import Procedure
+from .survey_record import example_sentences, procedure_of
 
 MEDIA_TYPES = {"html": "text/html", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
 
 
 def findings_of(job: Analysis) -> Findings:
-    experiment, result = job.experiment, Result.from_json(job.result)
-    if experiment.current_state == Experiment.State.CLOSED and not experiment.is_snap:
-        result = replace(result, interim=False)  # The methods paragraph says that it stopped short.
-    findings = Findings(experiment.title, job.created_at.date(), result, file_name(experiment, "judgments.csv"))
+    experiment = job.experiment
+    findings = Findings(
+        experiment.title, job.created_at.date(), typed_result(job), file_name(experiment, "judgments.csv")
+    )
     if experiment.imported:
         return findings
-    columns = JudgmentTable(experiment).factor_columns
+    table = JudgmentTable(experiment)
     return replace(
-        findings, procedure=_procedure(experiment), factor_columns=columns, participants=job.options["counted"]
-    )
-
-
-def _procedure(experiment: Experiment) -> Procedure:
-    materials, platform = materials_of(experiment), PLATFORMS[experiment.recruitment["platform"]]
-    targets = [
-        {sentence.id for matched in contrast.sets for sentence in matched.sentences.values()}
-        for contrast in materials.contrasts
-    ]
-    return Procedure(
-        distribution=experiment.distribution,
-        fillers=len(materials.with_role(Role.FILLER)),
-        practice=len(materials.with_role(Role.PRACTICE)),
-        checks=len(materials.with_role(Role.CHECK)),
-        unfinished=experiment.participants.filter(state=Participant.State.STARTED, exclusion="").count(),
-        rules=rule_descriptions(experiment),
-        platform=platform.name if platform.id_parameter else "",
-        has_contexts=any(sentence.context for sentence in materials.sentences.values()),
-        shares_sentences=sum(map(len, targets)) > len(set().union(*targets)),
+        findings,
+        procedure=procedure_of(experiment, job.options["counted"]),
+        factor_columns=table.factor_columns,
+        participants=job.options["counted"],
+        examples={contrast.name: example_sentences(contrast) for contrast in table.materials.contrasts},
     )
 
 

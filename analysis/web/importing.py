@@ -27,6 +27,7 @@ from experiments.task_kinds import Task
 from ..importing.mapping import NAMES, Mapping, MappingError, completed, results_table
 from ..models import Dataset
 from ..stats import DataError
+from ..stats.results import USUAL_SMALLEST_EFFECT
 
 CELLS_SHOWN = 48
 
@@ -95,7 +96,15 @@ def _mapping_from(form: Any) -> Mapping:
         where=[line for line in form.get("where", "").splitlines() if line.strip()],
         split=rules,
         scale=[ranked.get(point, "") for point in range(min(ranked), max(ranked) + 1)] if ranked else [],
+        smallest_effect=_smallest_effect(form.get("smallest_effect", "")),
     )
+
+
+def _smallest_effect(typed: str) -> float:
+    try:
+        return float(typed or USUAL_SMALLEST_EFFECT)
+    except ValueError:
+        return 0  # which is refused with a message
 
 
 def _form_context(table: Any, asked: Mapping, form: Any) -> dict[str, Any]:

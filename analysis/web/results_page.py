@@ -10,8 +10,9 @@ from django.utils import timezone
 from experiments.access import viewable
 from experiments.design.checks import earlier_snap_studies
 
-from ..exports.sections import contrast_section, summary_section
+from ..exports.sections import summary_section
 from ..jobs.requesting import request_results
+from ..jobs.stored_results import is_outdated
 from ..models import Analysis
 from ..stats.results import Result
 from .downloads import findings_of
@@ -44,9 +45,11 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
         "image_kinds": ("svg", "pdf", "png"),
     }
     if index is not None:
-        context |= {"section": contrast_section(result.contrasts[index], result), "contrast_number": index + 1}
+        context |= {"section": findings.section(index), "contrast_number": index + 1}
         main = result.contrasts[index].main_effect
-        context["can_resample"] = main is not None and main.significant and not experiment.imported
+        context["can_resample"] = (
+            main is not None and main.is_claimed and main.p is not None and not experiment.imported
+        )
     if experiment.is_snap:
         context["earlier_snap"] = earlier_snap_studies(experiment)
     return context
@@ -64,4 +67,6 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
 
 def job_state(request: HttpRequest, pk: int, job: int) -> HttpResponse:
     found = get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job, kind=Analysis.Kind.RESULTS)
+    if found.state == Analysis.State.DONE and is_outdated(found):  # The site was upgraded while the page waited.
+        found = request_results(found.experiment)
     return render(request, "analysis/_job.html", _job_context(request, found))

@@ -4,6 +4,8 @@ import math
 
 from ..stats.results import ALPHA, Interval, Result, Scale
 
+NO_BREAK = "\u00a0"
+
 
 def number(value: float | None, places: int = 2) -> str:
     if value is None:
@@ -26,22 +28,27 @@ def p_number(p: float | None) -> str:
     if p is None:
         return "–"
     if p < 0.001:
-        return "< .001"
+        return f"<{NO_BREAK}.001"
+    if p > 0.99:
+        return f">{NO_BREAK}.99"
     # Rounding never carries a value across the threshold.
     return proportion(math.floor(p * 1e4) / 1e4, 4) if p < ALPHA <= round(p, 3) else proportion(p, 3)
 
 
 def p_phrase(p: float | None) -> str:
+    if p is None:
+        return "no p value"
     text = p_number(p)
-    return "no p value" if p is None else f"p {text}" if text.startswith("<") else f"p = {text}"
+    if not text.startswith(("<", ">")):
+        text = f"={NO_BREAK}{text}"
+    return f"p{NO_BREAK}{text}"
 
 
 def size_number(value: float | None, scale: Scale) -> str:
     return number(value, 0 if scale == "percentage points" else 2)
 
 
-def size_phrase(size: Interval, scale: Scale, flipped: bool = False) -> str:
-    size = size.negated if flipped else size
+def size_phrase(size: Interval, scale: Scale) -> str:
     estimate = f"{size_number(size.estimate, scale)} {scale}"
     if size.lower is None or size.upper is None:
         return estimate

@@ -1,177 +1,126 @@
-"""Methods and results paragraphs, ready to paste into a paper."""
+"""Results paragraphs, ready to paste into a paper."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from ..stats.results import ContrastResult, Effect, Result
-from ..stats.task_kinds import TASKS
-from .numbers import count, listed, number, p_phrase, size_phrase
-from .verdicts import SCOPES, caveats, finding, is_flipped, leans_against, subject_of, tally_sentence, verdicts
+from ..stats.results import Comparison, ContrastResult, Effect, Result, Test
+from .findings import description, measure_of, sentence_case, size_of, where_phrase
+from .names import condition_name, effect_name, named, subtraction
+from .numbers import answer, listed, number, p_phrase, size_phrase
+from .remarks import dissent_remarks
+from .verdicts import (
+    bound_phrase,
+    empty_cells_sentence,
+    leans_against,
+    main_effect_first,
+    scale_explanation,
+    statements,
+    tally_sentence,
+)
 
-DISTRIBUTIONS = {
-    "all": "Every participant judged every sentence",
-    "latin-square": "Sentences were distributed over lists in a Latin square",
-    "between": "Participants were assigned in turn to the conditions",
-    "snap": "Following the SNAP procedure (Mahowald et al. 2016), each participant judged a different pair",
+MOST_CONDITIONS_LISTED = 12
+MOST_COMPARISONS_LISTED = 10
+OUTCOMES = {
+    "as-predicted": "was significant, in the predicted direction",
+    "partly-as-predicted": "was significant, in the predicted direction, though the prediction was only partly met",
+    "against-prediction": "was significant, against the prediction",
+    "reliable": "was significant",
+    "depends-on-scale": "depended on the scale",
+    "negligible": "was negligible",
+    "not-settled": "did not reach significance",
 }
-MODELS = {
-    "binomial": "a logistic mixed model, fitted by the Laplace approximation",
-    "ordinal": "a cumulative-logit mixed model, fitted by the Laplace approximation",
-    "gaussian": "a linear mixed model, fitted by REML and tested with Satterthwaite's degrees of freedom",
-}
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """What only the survey knows."""
-
-    distribution: str
-    fillers: int
-    practice: int
-    checks: int
-    unfinished: int
-    rules: list[str]
-    platform: str = ""
-    has_contexts: bool = False
-    shares_sentences: bool = False
-
-
-def _participants(result: Result, procedure: Procedure | None) -> list[str]:
-    sentences = [f"The analysis covers {count(result.participants, 'participant')}."]
-    if procedure and procedure.platform:
-        sentences.append(f"They were recruited through {procedure.platform}.")
-    if result.participants < (result.planned or 0) and not result.interim:
-        sentences.append(f"We had planned {result.planned}.")
-    if procedure and procedure.rules:
-        sentences.append(f"By rules set in advance, we would exclude anyone who {listed(procedure.rules, 'or')}.")
-    if result.left_out:
-        reasons = "; ".join(f"{reason}: {number}" for reason, number in result.left_out.items())
-        sentences.append(f"We excluded {sum(result.left_out.values())} more ({reasons}).")
-    if result.reinstated:
-        sentences.append(f"We kept {count(result.reinstated, 'participant')} whom a rule had excluded.")
-    if procedure and procedure.unfinished:
-        sentences.append(f"Another {procedure.unfinished} started and did not finish.")
-    return sentences
-
-
-def _materials(result: Result) -> str:
-    if len(result.contrasts) > 1:
-        sets = sum(contrast.sets for contrast in result.contrasts)
-        return (
-            f"The materials were {count(sets, 'matched set')} of sentences, testing {len(result.contrasts)} contrasts."
-        )
-    contrast = result.contrasts[0]
-    factors = [
-        f"{factor.name} ({', '.join(factor.levels)}"
-        + "".join(
-            f"; between {unit}"
-            for unit, names in (("speakers", contrast.between_speakers), ("sets", contrast.between_sets))
-            if factor.name in names
-        )
-        + ")"
-        for factor in filter(None, [contrast.choice, *contrast.factors])
-    ]
-    varying = f", {'crossing' if len(factors) > 1 else 'varying'} {listed(factors)}" if factors else ""
-    return f"The materials were {count(contrast.sets, 'matched set')} of sentences{varying}."
-
-
-def _task(result: Result, procedure: Procedure | None) -> list[str]:
-    low, high = result.answer_range
-    action = TASKS[result.task].action.format(low=low, high=high)
-    if procedure is None:
-        return [f"Participants {action}."]
-    extras = {"filler": procedure.fillers, "practice item": procedure.practice, "attention check": procedure.checks}
-    added = listed([count(amount, noun) for noun, amount in extras.items() if amount])
-    sides = ", with the sides balanced" if result.task == "forced-choice" else ""
-    dealt = DISTRIBUTIONS[procedure.distribution]
-    if procedure.distribution == "all" and any(contrast.between_speakers for contrast in result.contrasts):
-        dealt = "Participants were assigned in turn to groups, and judged every sentence of their group"
-    is_one_trial = procedure.distribution == "snap" and len(result.contrasts) == 1 and not added
-    return [
-        f"{dealt}{f', along with {added}' if added else ''}.",
-        *["A sentence that served several contrasts was judged once."] * procedure.shares_sentences,
-        *["A context was shown above each sentence that had one."] * procedure.has_contexts,
-        f"Participants {action}{', one at a time and in their own random order' * (not is_one_trial)}{sides}.",
-    ]
-
-
-def _analysis(contrast: ContrastResult) -> str:
-    if contrast.snap:
-        return (
-            "A unanimous result updates a Beta(5.9, 1.1) prior, and we report the posterior's one-sided lower bounds."
-        )
-    scope = contrast.effects[0].scope
-    standardised = (
-        " Ratings were z-scored within participants." if contrast.effects[0].headline.scale == "z-score units" else ""
-    )
-    if contrast.model is None or not any(effect.rests_on_model for effect in contrast.effects):
-        methods = listed(list(dict.fromkeys(effect.method for effect in contrast.effects)))
-        return f"We used the two-tailed {methods} (after Myers 2009), which speaks of {SCOPES[scope]}.{standardised}"
-    priors = (
-        " Coefficients had normal(0, 2.5) priors and random standard deviations gamma(2, 2) priors, and effects were "
-        "tested by two-tailed Wald tests with a small-sample correction."
-    )
-    return (
-        f"We used {MODELS[contrast.model.family]}, with sum-coded factors and every uncorrelated random slope that the "
-        f"design supports.{standardised if contrast.model.family == 'gaussian' else priors}"
-    )
-
-
-def methods_paragraph(result: Result, procedure: Procedure | None) -> str:
-    analyses = dict.fromkeys(_analysis(contrast) for contrast in result.contrasts if contrast.effects)
-    holm = ["We also report p values with Holm's correction across the contrasts."] if result.tally else []
-    parts = [
-        *_participants(result, procedure),
-        *[_materials(result)] * bool(result.participants),
-        *_task(result, procedure),
-        *analyses,
-        *holm,
-    ]
-    return " ".join([*caveats(result), *parts, "The analysis was made with MiniJudge."])
-
-
-def _statistics(effect: Effect) -> str:
-    test, parts = effect.headline, []
-    if test.size:
-        parts.append(size_phrase(test.size, test.scale, is_flipped(effect)))
-    if test.statistic is not None:
-        df = number(test.df, 1)
-        parts.append(
-            f"t({df}) = {number(test.statistic * (-1 if is_flipped(effect) else 1))}"
-            if test.size
-            else f"F({test.contrasts}, {df}) = {number(test.statistic)}"
-        )
-    parts.append(p_phrase(effect.p))
-    return "; ".join(parts + ([f"Holm-adjusted {p_phrase(effect.p_holm)}"] if effect.p_holm is not None else []))
-
-
-def _findings(contrast: ContrastResult, result: Result) -> list[str]:
-    sentences = []
-    for verdict, effect in zip(
-        verdicts(contrast, result), sorted(contrast.effects, key=lambda one: not one.main), strict=False
-    ):
-        if contrast.snap or effect.p is None:
-            sentences += [verdict.sentence, *verdict.remarks[:1]]
-            continue
-        kind = ("preference", f"effect of {subject_of(effect)}", f"{subject_of(effect)} interaction")[
-            min(len(effect.factors), 2)
-        ]
-        direction = {True: ", in the predicted direction", False: ", against the prediction", None: ""}[
-            effect.as_predicted
-        ]
-        direction += ", though the prediction was only partly met" * effect.partly
-        unsettled = "ran against the prediction, and " * leans_against(effect) + "did not reach significance"
-        outcome = f"was significant{direction}" if effect.significant else unsettled
-        sentences += [f"{finding(effect, contrast, result)}.", f"The {kind} {outcome} ({_statistics(effect)})."]
-        if len(effect.factors) == 2 and contrast.ratings and (score := contrast.ratings.differences_in_differences):
-            sentences.append(f"The differences-in-differences score was {size_phrase(score, contrast.ratings.scale)}.")
-    return sentences
 
 
 def results_paragraphs(result: Result) -> list[str]:
-    several = len(result.contrasts) > 1
-    paragraphs = [
-        " ".join([f"{contrast.name}."] * several + _findings(contrast, result))
-        for contrast in result.contrasts
-        if contrast.effects
+    paragraphs = [tally_sentence(result)] if result.tally else []
+    for contrast in result.contrasts:
+        sentences = list(_sentences(contrast, result))
+        if sentences and len(result.contrasts) > 1:
+            sentences.insert(0, f"{named(contrast.name)}.")
+        if sentences:
+            paragraphs.append(" ".join(sentences))
+    return paragraphs
+
+
+def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
+    if contrast.snap:
+        for statement in statements(contrast, result):
+            yield from [statement.sentence, *statement.remarks[:1]]
+        return
+    if gap := empty_cells_sentence(contrast):
+        yield gap
+    if len(contrast.factors) > 1 and 6 < len(contrast.conditions) <= MOST_CONDITIONS_LISTED:
+        yield _condition_means(contrast, result)  # A smaller design's are all in its interaction's description.
+    for effect in main_effect_first(contrast):
+        yield f"{description(effect, contrast, result)}."
+        yield from _outcome(effect, result)
+        yield from dissent_remarks(effect)
+        yield from _comparisons(effect)
+        score = contrast.ratings.differences_in_differences if contrast.ratings else None
+        if len(effect.factors) == 2 and contrast.ratings and score:
+            yield (
+                f"The differences-in-differences score was {size_phrase(score, contrast.ratings.scale)}; by convention "
+                "it subtracts the other way round from the interaction."
+            )
+
+
+def _condition_means(contrast: ContrastResult, result: Result) -> str:
+    means = [
+        f"{answer(condition.mean.estimate, result)} for “{condition_name(condition.levels)}”"
+        for condition in contrast.conditions
+        if condition.mean
     ]
-    return [*filter(None, [tally_sentence(result)]), *paragraphs]
+    return sentence_case(f"{measure_of(contrast, result)} was {listed(means)}.")
+
+
+def _outcome(effect: Effect, result: Result) -> Iterator[str]:
+    if effect.p is None:
+        yield f"The exact conditional test of the {effect_name(effect)} has no p value: no other table has its totals."
+        return
+    outcome = OUTCOMES[effect.verdict]
+    if effect.verdict == "not-settled" and leans_against(effect):
+        outcome = f"ran against the prediction, and {outcome}"
+    statistics = [_statistics(effect, effect.headline, result)]
+    if effect.p_holm is not None:
+        statistics.append(f"Holm-adjusted {p_phrase(effect.p_holm)}")
+    if effect.plain:
+        statistics.append(f"by plain maximum likelihood, {_statistic_and_p(effect.plain)}")
+    yield f"The {effect_name(effect)} {outcome} ({'; '.join(statistics)})."
+
+    is_checked = len(effect.factors) > 1 and effect.verdict != "not-settled"
+    if effect.model and not effect.rests_on_model and (is_checked or effect.verdict == "negligible"):
+        yield f"The {effect.model.method} gave {_statistics(effect, effect.model, result)}."
+    if effect.verdict == "depends-on-scale":
+        yield scale_explanation(effect)
+    if effect.verdict == "negligible":
+        yield f"In the model, {bound_phrase(effect)}."
+
+
+def _statistics(effect: Effect, test: Test, result: Result) -> str:
+    size = size_of(effect, test, result)
+    if size and len(effect.factors) == 1:
+        size = f"{subtraction(effect.levels[0])}: {size}"
+    return "; ".join(filter(None, [size, _statistic_and_p(test)]))
+
+
+def _statistic_and_p(test: Test) -> str:
+    if test.statistic is None:
+        return p_phrase(test.p)
+    if test.df is None:
+        name = "z" if test.size else f"χ²({test.contrasts})"
+    else:
+        df = f"{round(test.df, 1):g}"
+        name = f"t({df})" if test.size else f"F({test.contrasts}, {df})"
+    return f"{name} = {number(test.statistic)}, {p_phrase(test.p)}"
+
+
+def _comparisons(effect: Effect) -> Iterator[str]:
+    if 0 < len(effect.comparisons) <= MOST_COMPARISONS_LISTED:
+        kind = "simple effects" if len(effect.factors) > 1 else "pairwise differences"
+        yield f"The {kind}, with Holm's correction, were: {'; '.join(map(_comparison, effect.comparisons))}."
+
+
+def _comparison(comparison: Comparison) -> str:
+    test = comparison.test
+    where = f" when {where_phrase(comparison)}" if comparison.where else ""
+    size = f"{size_phrase(test.size, test.scale)}, " if test.size else ""
+    return f"{subtraction(comparison.levels)}{where}, {size}{p_phrase(comparison.p_holm)}"

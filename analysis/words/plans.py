@@ -12,8 +12,9 @@ def power_sentences(curve: Curve) -> list[str]:
         enough = curve.fewest_speakers(sets, WANTED_POWER)
         point = enough or max((one for one in curve.points if one.sets == sets), key=lambda one: one.speakers)
         if point.rate:
+            effect = "the opposite effect" if curve.against_prediction else "the effect"
             chance = (
-                f"{count(point.speakers, 'speaker')} would find the effect {percent(point.rate.estimate)} of the time"
+                f"{count(point.speakers, 'speaker')} would find {effect} {percent(point.rate.estimate)} of the time"
             )
             short = "" if enough else f", short of the usual {percent(WANTED_POWER)}"
             sentences.append(f"With {count(sets, 'set')}, {chance}{short}.")
@@ -26,6 +27,8 @@ def power_sentences(curve: Curve) -> list[str]:
         ]
     if not any(curve.fewest_speakers(sets, WANTED_POWER) for sets in curve.set_counts) and len(curve.points) > 1:
         sentences.append("Try more sets: where the curve flattens, more speakers can't make up for too few.")
+    if curve.against_prediction:
+        sentences.insert(0, "The pilot's effect runs the other way from your prediction.")
     return sentences
 
 

@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 
 from ..stats.results import ContrastResult, Effect, Interval, ModelTable, Result, Scale, Test
 from ..stats.task_kinds import TASKS
+from .analysis_methods import coding_sentence
+from .findings import sentence_case, where_phrase
+from .names import named, subject_of
 from .numbers import answer, number, p_number, p_phrase, size_number
-from .verdicts import subject_of
+from .verdicts import LABELS
 
 FAMILY_NAMES = {"binomial": "Logistic", "ordinal": "Cumulative logit", "gaussian": "Linear"}
 
@@ -38,6 +41,12 @@ def _size_cells(test: Test) -> list[str]:
     return [size_number(test.size.estimate if test.size else None, test.scale), _range(test.size, test.scale)]
 
 
+def interval_basis(contrast: ContrastResult) -> str:
+    if contrast.interval_scope == "speakers and sets":
+        return "computed over speakers or over sets, whichever vary more"
+    return f"computed over {contrast.interval_scope}"
+
+
 def conditions_table(contrast: ContrastResult, result: Result) -> Table:
     measure = TASKS[result.task].heading
     rows = []
@@ -50,16 +59,16 @@ def conditions_table(contrast: ContrastResult, result: Result) -> Table:
             [*condition.levels, f"{condition.judgments:,}", answer(mean.estimate if mean else None, result), interval]
         )
     header = [*(factor.name for factor in contrast.factors), "Judgments", measure, "95% interval"]
-    return Table("Conditions", header, rows, len(contrast.factors))
+    return Table("Conditions", header, rows, len(contrast.factors), [f"Intervals are {interval_basis(contrast)}."])
 
 
 def tests_table(contrast: ContrastResult) -> Table:
     rows = []
     for effect in contrast.effects:
-        others = [test for test in (effect.model, effect.exact) if test and test != effect.headline]
+        others = [test for test in (effect.model, effect.plain, effect.exact) if test and test != effect.headline]
         for test in (effect.headline, *others, *effect.further):
             role = " (headline)" if test is effect.headline else ""
-            name = test.method[0].upper() + test.method[1:] + role
+            name = sentence_case(test.method) + role
             rows.append(
                 [subject_of(effect), name, test.scale if test.size else "", *_size_cells(test), p_number(test.p)]
             )
@@ -74,8 +83,8 @@ def tests_table(contrast: ContrastResult) -> Table:
 def comparisons_table(contrast: ContrastResult) -> Table:
     rows = [
         [
-            f"{one.levels[0]} − {one.levels[1]}",
-            one.where or "overall",
+            " − ".join(map(named, one.levels)),
+            where_phrase(one) or "overall",
             *_size_cells(one.test),
             p_number(one.test.p),
             p_number(one.p_holm),
@@ -100,7 +109,7 @@ def ratings_table(contrast: ContrastResult) -> Table:
     if ratings and (score := ratings.differences_in_differences):
         notes.append(
             f"The differences-in-differences score, (c − d) − (a − b), is {number(score.estimate)} (95% interval "
-            f"{_range(score, ratings.scale)})."
+            f"{_range(score, ratings.scale)}). By convention it subtracts the other way round from the interaction."
         )
     title = f"After Mahowald et al., in {ratings.scale}" if ratings else ""
     return Table(title, ["Effect", "Difference", "Cohen's d", "Likelihood ratio", "p"], rows, 1, notes)
@@ -112,13 +121,13 @@ def speaker_scores_table(contrast: ContrastResult) -> Table:
     return Table("Differences in differences, by participant", ["Participant", "Score"], rows)
 
 
-def model_table(model: ModelTable) -> Table:
+def model_table(model: ModelTable, fitted_by: str = "maximum likelihood") -> Table:
     with_p = model.coefficients[0].p is not None
     rows = [[c.term, number(c.estimate, 3), number(c.se, 3), p_number(c.p)][: 3 + with_p] for c in model.coefficients]
-    sds = "; ".join(f"{one.group} {one.term} {number(one.sd)}".replace("  ", " ") for one in model.variations)
+    sds = "; ".join(f"{one.group} {named(one.term)} {number(one.sd)}".replace("  ", " ") for one in model.variations)
     notes = [
         (
-            f"{FAMILY_NAMES[model.family]} model. Log likelihood {number(model.log_likelihood)}. "
+            f"{FAMILY_NAMES[model.family]} model, by {fitted_by}. Log likelihood {number(model.log_likelihood)}. "
             f"Standard deviations: {sds}."
         )
     ]
@@ -149,9 +158,26 @@ def main_tables(contrast: ContrastResult, result: Result) -> list[Table]:
 
 
 def model_tables(contrast: ContrastResult) -> list[Table]:
-    models = [contrast.model, contrast.ratings and contrast.ratings.model]
-    tables = [*(model_table(model) for model in models if model), speaker_scores_table(contrast)]
+    tables = []
+    if contrast.model:
+        tables.append(model_table(contrast.model, "maximum likelihood with weak priors, which the likelihood includes"))
+    if contrast.plain_model:
+        tables.append(model_table(contrast.plain_model, "plain maximum likelihood"))
+    if contrast.ratings and contrast.ratings.model:
+        tables.append(model_table(contrast.ratings.model, f"maximum likelihood, in {contrast.ratings.scale}"))
+    tables.append(speaker_scores_table(contrast))
     return [table for table in tables if table.rows]
+
+
+def coefficients_note(contrast: ContrastResult) -> str:
+    """How to read a model's coefficients."""
+    factors = contrast.analyses[0].factors if contrast.analyses else []
+    meanings = ["a two-level factor's coefficient is half of its difference"]
+    meanings += ["that of two such factors' interaction is a quarter of its size", "and that of three an eighth"]
+    two_level = sum(len(factor.levels) == 2 for factor in factors)
+    if not two_level:
+        return coding_sentence(factors)
+    return f"{coding_sentence(factors)} So {'; '.join(meanings[:two_level])}."
 
 
 def myers_tables(contrast: ContrastResult) -> list[Table]:
@@ -170,8 +196,7 @@ def overview_table(result: Result) -> Table:
         [
             contrast.name,
             subject_of(effect) + (" †" if effect.main and len(contrast.effects) > 1 else ""),
-            "partly " * effect.partly
-            + {True: "as predicted", False: "not as predicted", None: ""}[effect.as_predicted],
+            LABELS[effect.verdict],
             *_size_cells(effect.headline),
             *(p_number(p) for p in (effect.p, effect.p_holm, effect.exact_p)),
             _myers_cell(contrast, effect),
@@ -182,9 +207,12 @@ def overview_table(result: Result) -> Table:
     ]
     scales = dict.fromkeys(effect.headline.scale for contrast in result.contrasts for effect in contrast.effects)
     notes = [
-        f"Sizes are the first level minus the second, in {' or '.join(scales)}. Holm's correction is across each "
-        "contrast's main claim, marked † where it has several effects. The last column is Myers' by-speaker model, "
-        "with its coefficient. It takes an effect to be the same for everyone, so its p can be too small."
+        f"Sizes are the first level minus the second, in {' or '.join(scales)}. † marks a contrast's main effect, "
+        "where it has several. The last column is Myers' by-speaker model, with its coefficient. It takes an effect to "
+        "be the same for everyone, so its p can be too small."
     ]
-    header = ["Contrast", "Effect", "Direction", "Size", "95% interval", "p", "Holm p", "Exact p", "Myers' p"]
+    if result.tally:
+        claims = "predictions" if result.tally.predicted else "main effects"
+        notes.append(f"Holm's correction is across the {result.tally.claims} {claims}.")
+    header = ["Contrast", "Effect", "Verdict", "Size", "95% interval", "p", "Holm p", "Exact p", "Myers' p"]
     return Table("All contrasts", header, rows, 3, notes)

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from .. import limits
-from ..models import Distribution, Role
+from ..models import USUAL_SMALLEST_EFFECT, Distribution, Role
 from ..task_kinds import TASKS, Task
 from .fields import GeneratorField, ItemField, Label, SetField
 from .lists import FactorPlan, ListPlan
@@ -121,6 +121,12 @@ class DocumentSerializer(SettingsSerializer):
         help_text="For the two ends, or for every point.",
     )
     exclusion_rules = ExclusionRulesSerializer(required=False)
+    smallest_effect = serializers.FloatField(
+        min_value=0.01,
+        max_value=10,
+        default=USUAL_SMALLEST_EFFECT,
+        help_text="In log odds. An effect whose whole interval is smaller is called negligible.",
+    )
     contrasts = serializers.ListField(child=ContrastSerializer(), min_length=1, max_length=limits.MOST_CONTRASTS)
     fillers = serializers.ListField(child=ItemField(), max_length=limits.MOST_SENTENCES, default=list)
     practice = serializers.ListField(child=ItemField(), max_length=limits.MOST_SENTENCES, default=list)

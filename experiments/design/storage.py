@@ -60,7 +60,7 @@ def _apply_settings(experiment: Experiment, document: Document) -> None:
 
 def apply_design(experiment: Experiment, document: Document) -> Experiment:
     _apply_settings(experiment, document)
-    for name in ("task", "distribution", "scale_labels", "exclusion_rules"):
+    for name in ("task", "distribution", "scale_labels", "exclusion_rules", "smallest_effect"):
         setattr(experiment, name, document[name])
     return experiment
 
@@ -157,6 +157,7 @@ def document_of(experiment: Experiment, materials: Materials | None = None) -> D
         "scale_points": len(experiment.scale_labels) if experiment.task == Task.LIKERT else None,
         "scale_labels": experiment.scale_labels,
         "exclusion_rules": experiment.exclusion_rules,
+        "smallest_effect": experiment.smallest_effect,
         "contrasts": [_contrast_document(contrast) for contrast in materials.contrasts],
         **{key: [_item_document(item) for item in materials.with_role(role)] for key, role in ITEM_KEYS.items()},
     }

@@ -49,6 +49,15 @@ class SettingsForm(forms.Form):
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
         help_text="One per line, lowest first: for the two ends, or for every point. Empty gives the usual ones.",
     )
+    smallest_effect = forms.FloatField(
+        label="Smallest effect of interest, in log odds",
+        required=False,
+        help_text=(
+            "An effect is called negligible if it is surely smaller than this, and an interaction of two factors if it "
+            "is surely smaller than twice this. 0.5 takes acceptance from 50% to 62%, and 1 to 73%. It is fixed when "
+            "the survey opens."
+        ),
+    )
     non_native = forms.BooleanField(label="says that they are not a native speaker", required=False)
     known_answers = forms.BooleanField(
         label=(
@@ -75,6 +84,7 @@ class SettingsForm(forms.Form):
             "scale_points": len(labels := experiment.scale_labels),
             "scale_labels": "\n".join(labels if any(labels[1:-1]) else labels[:1] + labels[-1:]).rstrip(),
             "closes_at": experiment.closes_at,
+            "smallest_effect": experiment.smallest_effect,
             **experiment.exclusion_rules,
             **experiment.recruitment,
         }
@@ -85,6 +95,7 @@ class SettingsForm(forms.Form):
             "distribution": not experiment.is_snap,
             "scale_points": experiment.task == Task.LIKERT,
             "scale_labels": bool(labels),
+            "smallest_effect": not experiment.is_snap,
             **dict.fromkeys(ExclusionRulesSerializer().fields, True),
         }
         for name in applies:
@@ -110,7 +121,7 @@ class SettingsForm(forms.Form):
             )
 
     def basics(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.basic_names]
+        return [self[name] for name in self.basic_names if name != "smallest_effect"]
 
     def is_valid(self) -> bool:
         return super().is_valid() and self.questions.is_valid()
@@ -123,6 +134,10 @@ class SettingsForm(forms.Form):
 
     def clean_scale_labels(self) -> list[str]:
         return self.cleaned_data["scale_labels"].rstrip().splitlines()
+
+    def clean_smallest_effect(self) -> float:
+        typed = self.cleaned_data["smallest_effect"]
+        return self.experiment.smallest_effect if typed is None else typed
 
     def main_texts(self) -> list[forms.BoundField]:
         return [self[f"text_{key}"] for key in self.texts if key in self.labels]

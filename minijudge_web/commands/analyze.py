@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from analysis.stats.results import USUAL_SMALLEST_EFFECT
 from analysis.stats.task_kinds import TASKS
 
 from .statistics import as_json, compiling_notice
@@ -39,6 +40,13 @@ FLAG_FORMS = {
     "--split", multiple=True, metavar="RULE", help="A factor from a column: 'Gap=cond:a|b=object,c|d=subject'."
 )
 @click.option("--items", type=click.Choice(["sets", "sentences"]), help="What the set column names.")
+@click.option(
+    "--smallest-effect",
+    type=click.FloatRange(0.01, 10),
+    default=USUAL_SMALLEST_EFFECT,
+    show_default=True,
+    help="In log odds. An effect whose whole interval is smaller is called negligible.",
+)
 @click.option("--encoding", help="In place of the detected one.")
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the report, figures and R script."
@@ -82,7 +90,7 @@ def _summary(result: Any) -> str:
     from analysis.words.verdicts import tally_sentence
 
     parts = ["\n".join(result.notes), tally_sentence(result)]
-    for section in (contrast_section(contrast, result) for contrast in result.contrasts):
+    for section in (contrast_section(contrast, result, []) for contrast in result.contrasts):
         parts.append(f"== {section['name']}: {', '.join(section['counts'])}")
         parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section["verdicts"]]
         parts += [*section["notes"], *(table.as_text() for table in section["tables"])]

@@ -61,7 +61,7 @@ def test_an_archive_gives_the_same_judgments_and_results(survey, results, strang
     assert csv_rows(fetched(stranger, f"{copy.url}judgments.csv")) == [
         row | {"answered_at": ""} for row in study.rows()
     ]
-    assert results(copy) == before
+    assert results(copy) == before | {"interim": False}  # The copy is closed.
     for page in ("", "participants/", "sentences/"):
         assert stranger.get(copy.url.removeprefix("/api") + page).status_code == 200
 

@@ -1,9 +1,12 @@
 import functools
 import io
+import json
 import shutil
 import subprocess
+from itertools import product
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -44,7 +47,7 @@ def test_paragraphs_state_the_design_and_the_statistics(awkward):
         "covers 8 participants",
         "2 matched sets",
         "from 1 to 7",
-        "along with 1 filler",
+        "also given 1 filler",
         "sign-flip test",
         "95% interval",
     ):
@@ -113,16 +116,50 @@ def test_the_r_script_reproduces_the_analysis_in_real_r(survey, results, tmp_pat
     study = finished(survey, results, people, **options)
     (tmp_path / "secret-hypothesis-judgments.csv").write_bytes(study.download())
     (tmp_path / "analysis.R").write_bytes(study.download(f"{study.files}analysis.R"))
+    contrast = study.result["contrasts"][0]
+    comparison = run_r_script(tmp_path)
+    assert_r_agrees(contrast, comparison)
+    assert ("plain log likelihood" in set(comparison.what)) == bool(contrast["plain_model"])
+
+
+@pytest.mark.parametrize(
+    ("task", "conditions"),
+    [("yes-no", ["ax", "ay", "bx", "by", "cz"]), ("likert", ["ax", "bx", "cx"]), ("slider", ["ax", "bx"])],
+)
+def test_r_prints_the_plain_model_of_speakers_and_sets(command, tmp_path, task, conditions):
+    needs(has_r(), "needs R with lmerTest and ordinal")
+    generator = np.random.default_rng(3)
+    data = pd.DataFrame(product(range(12), range(8), conditions), columns=["participant", "set", "cell"])
+    condition = pd.factorize(data.cell)[0]
+    felt = generator.logistic(1 - 0.5 * condition)
+    felt += generator.normal(0, 1, (12, 5))[data.participant, condition] + generator.normal(0, 1, 12)[data.participant]
+    felt += generator.normal(0, 0.7, (8, 5))[data.set, condition]
+    answers = {"yes-no": felt > 0, "likert": np.clip(felt / 2 + 3, 1, 5), "slider": np.clip(50 + 12 * felt, 0, 100)}
+    data = data.assign(F=data.cell.str[0], G=data.cell.str[1], response=np.round(answers[task] * 1.0))
+    data.to_csv(tmp_path / "data.csv", index=False)
+    _, output = command("analyze", tmp_path / "data.csv", "--factor", "F", "--factor", "G", "--out", tmp_path, "--json")
+    contrast = json.loads(output.out)["contrasts"][0]
+    comparison = run_r_script(tmp_path)
+    assert_r_agrees(contrast, comparison)
+    assert all(effect["plain"] and effect["scope"] == "speakers and sets" for effect in contrast["effects"])
+    assert comparison.what.str.startswith("plain p").sum() == len(contrast["effects"])
+
+
+def run_r_script(folder):
     commands = "source('analysis.R'); write.csv(comparison[-1], 'comparison.csv', fileEncoding = 'UTF-8')"
-    ended = subprocess.run(["Rscript", "-e", commands], cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    ended = subprocess.run(["Rscript", "-e", commands], cwd=folder, capture_output=True, text=True, errors="replace")
     assert ended.returncode == 0, ended.stderr
     assert "R can't fit" not in ended.stderr
-    contrast, comparison = study.result["contrasts"][0], pd.read_csv(tmp_path / "comparison.csv")
-    tolerances = [
-        0.025 if "resamples" in effect["exact"]["method"] or "permutation" in effect["exact"]["method"] else 1e-8
+    return pd.read_csv(folder / "comparison.csv")
+
+
+def assert_r_agrees(contrast, comparison):
+    exact = comparison[comparison.what.str.startswith(("exact p", "SNAP"))]
+    is_resampled = [
+        "resamples" in effect["exact"]["method"] or effect["exact"]["kind"] == "permutation"
         for effect in contrast["effects"]
     ]
-    tolerances = [1e-8] * 3 if contrast["snap"] else tolerances + [0.01] * len(contrast["myers_models"])
-    for row, tolerance in zip(comparison.itertuples(), tolerances, strict=True):
-        stopped_short = "likelihood" in row.what and not row.what.endswith(" 1") and row.MiniJudge > row.R
-        assert stopped_short or pytest.approx(row.MiniJudge, abs=tolerance, nan_ok=True) == row.R, row.what
+    for row, resampled in zip(exact.itertuples(), [False] * 3 if contrast["snap"] else is_resampled, strict=True):
+        assert pytest.approx(row.MiniJudge, abs=0.025 if resampled else 1e-8, nan_ok=True) == row.R, row.what
+    for row in comparison.drop(exact.index).dropna(subset="MiniJudge").itertuples():
+        assert pytest.approx(row.MiniJudge, abs=0.02, rel=0.02 if "size" in row.what else 0) == row.R, row.what

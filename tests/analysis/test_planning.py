@@ -1,5 +1,7 @@
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from analysis.planning.layouts import planned_layout
 from analysis.planning.power import PowerStudy
 from analysis.stats import curves
 from analysis.stats.headline import Tests as StudyTests
-from analysis.stats.power import finds_effect
+from analysis.stats.power import assumed_population, finds_effect
 from analysis.stats.simulation import Population, simulate
 from experiments.design.lists import FactorPlan, ListPlan
 
@@ -31,7 +33,7 @@ def completed(study, job):
 
 def test_simulated_power_matches_the_sign_tests_own():
     study = PowerStudy(ListPlan([FactorPlan("F", "ab")], "all", True), "forced-choice", [], 1.0)
-    study.__dict__["population"] = Population({(): [float(stats.logistic.ppf(0.85))]})
+    study.__dict__["population"] = Population(np.array([stats.logistic.ppf(0.85)]), {})
     curve = study.curve([12], [1], 1500)
     curve.advance(study.runner(), 60)
     assert curve.points[0].rate.estimate == pytest.approx(stats.binom.sf(9, 12, 0.85), abs=0.035)
@@ -57,7 +59,7 @@ def test_models_fitted_side_by_side_give_the_same_answers(task):
     layout = planned_layout(ListPlan([FactorPlan("F", "ab"), FactorPlan("G", "ab")], "latin-square"), task, 16, 8)
 
     def p_value(seed):
-        study = simulate(layout, Population({(0, 1): [0.3]}, {(): 1}, {(): 0.5}), np.random.default_rng(seed))
+        study = simulate(layout, assumed_population(layout, (0, 1), 0.65, 7), np.random.default_rng(seed))
         return StudyTests.of(study).headline((0, 1)).p
 
     with ThreadPoolExecutor(8) as pool:
@@ -66,7 +68,7 @@ def test_models_fitted_side_by_side_give_the_same_answers(task):
 
 def test_a_long_job_takes_turns_and_can_be_cancelled_and_carried_on(survey, monkeypatch, sent):
     monkeypatch.setattr(plans, "TURN_SECONDS", 0)
-    study, options = survey(sets=4), {"speakers": [8, 24], "sets": [4], "runs": 20, "effect": "large"}
+    study, options = survey(sets=4), {"speakers": [6, 24], "sets": [4], "runs": 20, "effect": "large"}
     job = plan(study, **options)
     run_job(job["id"])
     assert 0 < study.researcher.get(job["url"]).json()["progress"] <= 0.5
@@ -107,6 +109,42 @@ def test_a_pilot_gives_the_effect(survey, task, command, tmp_path):
         "--json",
     )
     assert json.loads(output.out)["points"][0]["hits"] == pytest.approx(job["result"]["points"][0]["hits"], abs=2)
+
+
+def crossed_pilot(survey, factors, accepts):
+    """A 2×2 whose speakers mostly accept a sentence if `accepts` does, given its levels by factor."""
+    conditions = [
+        dict(zip([one["name"] for one in factors], levels, strict=True))
+        for levels in product(*(one["levels"] for one in factors))
+    ]
+    generator = random.Random(1)
+    pilot = survey(sets=4, factors=factors)
+    pilot.take(lambda shown: int(accepts(conditions["abcd".index(shown[0][-2])]) ^ (generator.random() < 0.1)), 12)
+    return pilot
+
+
+@pytest.mark.parametrize("pilot_factors", [[GAP, THAT], [THAT | {"levels": ["present", "absent"]}, GAP]])
+@pytest.mark.parametrize(("good", "against"), [("absent", False), ("present", True)])
+def test_a_pilots_factors_and_levels_are_matched_by_name(survey, pilot_factors, good, against):
+    pilot = crossed_pilot(survey, pilot_factors, lambda levels: levels["That"] == good)
+    document = design(4, [THAT, GAP])
+    document["contrasts"][0]["predicted"] = "absent"
+    study = survey(document)
+    result = completed(study, plan(study, pilot=pilot.id, speakers=[24], sets=[4], runs=20))["result"]
+    assert (result["points"][0]["hits"], result["against_prediction"]) == (20, against)
+    text = study.researcher.get(f"/experiments/{study.id}/plan/").text
+    assert ("runs the other way from your prediction" in text) == against
+    assert ("would find the effect" in text) != against
+
+
+def test_a_forced_choice_pilot_that_predicted_the_other_sentence_is_turned_round(survey):
+    documents = [design(4, task="forced-choice"), design(4, task="forced-choice")]
+    documents[0]["contrasts"][0]["predicted"] = "present"
+    pilot, study = map(survey, documents)
+    pilot.take(noisy("forced-choice"), 16)
+    for planned, against in ((study, False), (pilot, True)):
+        job = completed(planned, plan(planned, pilot=pilot.id, speakers=[12], sets=[4], runs=20))
+        assert job["result"]["against_prediction"] == against
 
 
 def test_a_pilot_must_be_ones_own_and_fit(survey, stranger):

@@ -43,7 +43,7 @@ def test_an_unsettled_trend_the_wrong_way_is_named(survey, results, accepting, l
     assert ("lean against the prediction" in page(study)) == ("ran against the prediction" in page(study)) == leans
 
 
-def test_the_forest_plot_puts_what_was_predicted_above_zero(survey, results):
+def test_an_effect_has_one_sign_in_words_tables_and_plots(survey, results):
     document = design(participants=6)
     reversed_sets = [matched[::-1] for matched in sets_of(2, 2, "Other ")]
     document["contrasts"][0]["starred"] = [["present"]]
@@ -53,8 +53,24 @@ def test_the_forest_plot_puts_what_was_predicted_above_zero(survey, results):
     result = Result.from_json(results(study))
     assert [contrast.effects[0].estimate for contrast in result.contrasts] == [100, -100]
     (figure,) = forest_figures(result)
-    assert "In the predicted direction" in figure.svg
-    assert "−100" not in figure.svg
+    assert "other: object − subject" in figure.svg
+    assert ">−100<" in figure.svg
+    assert "“object” minus “subject” is −100 percentage points" in page(study)
+    assert '<td class="numeric">−100</td>' in page(study)
+
+
+def test_only_predictions_are_counted_and_corrected(survey, results):
+    document = design(participants=6)
+    document["contrasts"][0]["starred"] = [["present"]]
+    document["contrasts"].append({"name": "unpredicted", "factors": [GAP], "sets": sets_of(2, 2, "Other ")})
+    one_prediction = survey(document)
+    document["contrasts"].append({"name": "third", "sets": sets_of(2, 2, "Third "), "predicted": "b"})
+    two_predictions = survey(document)
+    for study, holm in ((one_prediction, [None, None]), (two_predictions, [2 / 32, None, 2 / 32])):
+        study.take(people=6)
+        assert [contrast["effects"][0]["p_holm"] for contrast in results(study)["contrasts"]] == holm
+    assert "The answers support" not in page(one_prediction)
+    assert "The answers support 1 of the 2 predictions." in page(two_predictions)
 
 
 def test_the_paragraphs_give_the_platform_and_the_island_score(survey, results):

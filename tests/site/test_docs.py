@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from analysis.version import VERSION
 from minijudge_web import manual
 from minijudge_web.cli import minijudge
 from minijudge_web.environment import SETTINGS
@@ -37,6 +38,7 @@ def test_pages_link_to_parts_of_the_manual_that_exist(client):
         assert f'id="{heading}' in client.get(f"/manual/{name}").text
 
 
-def test_the_citation_names_this_version():
+def test_the_citation_and_results_name_this_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert version == VERSION

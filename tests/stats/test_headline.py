@@ -72,8 +72,10 @@ def test_a_unanimous_forced_choice_is_significant_from_six_speakers_on():
 
 
 def test_an_all_or_nothing_cell_gives_a_finite_interval_that_agrees_with_p():
-    test = StudyTests.of(answered(layout("latin-square", 8, 8, 2), [0, 1, 2])).headline((0, 1))
-    assert test.p < 0.05
+    study = answered(layout("all", 12, 12, 2), [0, 1, 2])
+    study.answer[np.flatnonzero(study.condition == 1)[:3]] = 0
+    test = StudyTests.of(study).headline((0, 1))
+    assert (test.kind, test.significant) == ("model", True)
     assert -20 < test.size.lower < test.size.estimate < test.size.upper < 0
 
 

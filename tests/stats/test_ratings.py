@@ -36,11 +36,9 @@ def test_fillers_count_in_z_scores_and_in_no_contrast():
     assert contrast.effects[0].method == "cumulative-logit mixed model"
 
 
-def test_a_sliders_headline_is_reml_with_satterthwaite():
+def test_mahowalds_likelihood_ratio_is_that_of_the_linear_model():
     data = data_of("linear_slopes")
     result = analyze(data, factors=["F"], task="slider", **COLUMNS)
-    fit = fit_mixed("z ~ F + (F||Speaker) + (F||Set)", standardised(data), reml=True).coefficients.loc["F"]
-    assert (result.effects.estimate["F"], result.effects.p["F"]) == pytest.approx((2 * fit.estimate, fit.p), rel=0.01)
     models = [fit_mixed(f"z ~ {fixed} + (F|Speaker) + (F|Set)", standardised(data)) for fixed in ("F", "1")]
     assert result.contrasts[0].ratings.effects[0].likelihood_ratio.p == pytest.approx(
         models[0].compare(models[1]).p, rel=0.01
@@ -48,14 +46,19 @@ def test_a_sliders_headline_is_reml_with_satterthwaite():
     assert 10 < result.contrasts[0].published_percentile < 40
 
 
-def test_raw_ratings_serve_where_z_scores_would_not():
+def test_raw_ratings_serve_where_z_scores_would_erase_a_factor():
     data = data_of("linear_slopes")
     between = data.assign(F=data.Speaker % 2, Judgment=data.Judgment + 3 * (data.Speaker % 2))
-    assert analyze(between, factors=["F"], task="slider", **COLUMNS).effects.estimate["F"] == pytest.approx(3, abs=0.3)
-    flat = analyze(
-        data.assign(Judgment=data.Judgment.mask(data.Speaker == 1, 0)), factors=["F"], task="slider", **COLUMNS
-    )
-    assert flat.contrasts[0].ratings.scale == "scale points"
+    exact = analyze(between, factors=["F"], task="slider", **COLUMNS).contrasts[0].effects[0].exact
+    assert (exact.scale, exact.size.estimate) == ("scale points", pytest.approx(3, abs=0.3))
+
+
+def test_someone_who_gives_one_rating_throughout_has_z_scores_of_zero():
+    data = data_of("ordinal_slopes")
+    flat = data.assign(Judgment=data.Judgment.mask(data.Speaker == 1, 4))
+    ratings = analyze(flat, factors=["F", "G"], task="likert", **COLUMNS).contrasts[0].ratings
+    means = standardised(flat).fillna({"z": 0}).groupby("F").z.mean()
+    assert (ratings.scale, ratings.effects[0].difference) == ("z-score units", pytest.approx(means[1] - means[-1]))
 
 
 def test_three_levels_get_a_joint_test_and_holm_comparisons():

@@ -31,6 +31,7 @@ class Grouping:
     labels: Sequence[Hashable]
     level: np.ndarray
     blocks: list[Columns]
+    rank: int | None = None  # If set, a block's effects correlate only through its first so many.
 
     @cached_property
     def terms(self) -> list[str]:

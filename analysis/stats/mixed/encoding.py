@@ -22,13 +22,18 @@ MOST_RANDOM_TERMS = 64
 
 @dataclass(frozen=True)
 class Priors:
-    """Weak priors: normal on each coefficient, and gamma with shape 2 on each random standard deviation.
+    """Weak priors: normal on each coefficient, and gamma on each random standard deviation.
 
     A linear model takes only the second, on standard deviations relative to the residual one.
     """
 
     coefficient_sd: float | None = 2.5
     sd_rate: float | None = 2.0
+    sd_shape: float = 2.0
+
+    def __post_init__(self) -> None:
+        if not self.sd_shape > 1:
+            raise DataError("The gamma prior's shape must be above 1, to keep a standard deviation above zero.")
 
 
 @dataclass(frozen=True)
@@ -59,12 +64,18 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
     term_scales[term_scales == 0] = 1
     z /= term_scales[:, None]
 
-    offsets, entries, blocks = [0], [], []
+    offsets = [0]
+    entries: list[tuple[int, int]] = []
+    pairs: list[tuple[int, int]] = []
+    blocks = []
     for grouping, size in zip(groupings, sizes, strict=True):
         for block in grouping.blocks:
             terms = range(len(offsets) - 1, len(offsets) - 1 + len(block.names))
             blocks.append(slice(terms.start, terms.stop))
-            entries += [(row, column) for row in terms for column in range(terms.start, row + 1)]
+            triangle = [(row, column) for row in terms for column in range(terms.start, row + 1)]
+            shared = terms[: grouping.rank]
+            pairs += triangle
+            entries += [(row, column) for row, column in triangle if row == column or column in shared]
             offsets += [offsets[-1] + size * (index + 1) for index in range(len(terms))]
     wide_terms = len(groupings[0].terms)
     slots = np.arange(offsets[wide_terms], offsets[-1]).reshape(-1, islands, sizes[-1] // islands).swapaxes(0, 1)
@@ -93,8 +104,10 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
         wide_terms=wide_terms,
         offsets=np.array(offsets, dtype=np.int64),
         entries=np.array(entries, dtype=np.int64),
+        pairs=np.array(pairs, dtype=np.int64),
         precision=precision,
         sd_rates=((priors.sd_rate or 0.0) if priors else 0.0) / term_scales,
+        sd_power=float(priors.sd_shape - 1) if priors else 0.0,
         gaps=to_coefficients[1:thresholds] - to_coefficients[: max(thresholds - 1, 0)],
         gap_counts=counts[1:-1],
     )

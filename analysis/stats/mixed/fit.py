@@ -90,12 +90,15 @@ class MixedFit:
         ranges = [slice(0, split), slice(split, len(self._root))]
         return {grouping.name: terms for grouping, terms in zip(self._encoding.groupings, ranges, strict=False)}
 
+    def covariance_of(self, grouping_name: str) -> np.ndarray:
+        root = self._root[self._term_ranges()[grouping_name]]
+        return root @ root.T
+
     @cached_property
     def random_covariances(self) -> dict[str, pd.DataFrame]:
         """By grouping factor, the covariance matrix of its random effects."""
-        covariance, ranges = self._root @ self._root.T, self._term_ranges()
         return {
-            grouping.name: pd.DataFrame(covariance[ranges[grouping.name], ranges[grouping.name]], *[grouping.terms] * 2)
+            grouping.name: pd.DataFrame(self.covariance_of(grouping.name), grouping.terms, grouping.terms)
             for grouping in self.design.groupings
         }
 

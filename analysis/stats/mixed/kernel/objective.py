@@ -55,7 +55,7 @@ def _root(problem: Problem, parameters: Array) -> Array:
 @compiled
 def _add_outer(problem: Problem, slope: Array, scale: float, left: Array, right: Array) -> None:
     """Add the symmetric part of scale · left rightᵀ, summed over levels."""
-    for row, column in problem.entries:
+    for row, column in problem.pairs:
         forward = dot(term_of(problem, left, row), term_of(problem, right, column))
         backward = dot(term_of(problem, left, column), term_of(problem, right, row))
         slope[row, column] += scale * (forward + backward) / 2
@@ -66,14 +66,15 @@ def _add_outer(problem: Problem, slope: Array, scale: float, left: Array, right:
 def _finish_variances(problem: Problem, root: Array, information: Array, slope: Array, gradient: Array) -> float:
     """Add the log determinant and the priors to the slope, carry it over to Λ, and return the priors' penalty."""
     penalty = 0.0
-    for row, column in problem.entries:
+    for row, column in problem.pairs:
         slope[row, column] += information[row, column] / 2
         slope[column, row] = slope[row, column]
     for term in range(len(root)):
         if problem.sd_rates[term] > 0:
             sd = np.sqrt(dot(root[term], root[term]))
-            penalty += problem.sd_rates[term] * sd - np.log(problem.sd_rates[term] * sd) - 1.0
-            slope[term, term] += (problem.sd_rates[term] - 1 / sd) / (2 * sd)
+            rate, power = problem.sd_rates[term], problem.sd_power
+            penalty += rate * sd - power * np.log(rate * sd / power) - power  # zero at the prior's mode
+            slope[term, term] += (rate - power / sd) / (2 * sd)
     for index in range(len(problem.entries)):
         for inner in range(len(root)):
             gradient[index] += 2 * slope[problem.entries[index, 0], inner] * root[inner, problem.entries[index, 1]]

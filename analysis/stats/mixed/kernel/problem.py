@@ -27,8 +27,10 @@ class Problem(NamedTuple):
     wide_terms: int
     offsets: Array  # where each term starts in a vector of random effects, then that vector's length
     entries: Array  # [parameter] → the (row, column) of Λ that it fills
+    pairs: Array  # the (row, column) of each entry in Σ's lower triangle that is not always zero
     precision: Array  # of the normal prior on the coefficients
     sd_rates: Array  # [term], of the gamma prior on its standard deviation; 0 for none
+    sd_power: float  # that prior's shape, less 1
     gaps: Array  # [inner scale point, coefficient]: times β, the distance between the point's two thresholds
     gap_counts: Array  # how often each inner scale point was used
 

@@ -57,7 +57,7 @@ def _expected_inverse_hessian(problem: Problem, point: Point) -> Array:
         hessian[index, index] *= 1.01
         hessian[index, index] += max(2 * point.slope[row, row], 0.0) + 1e-3 * point.information[row, row] + 1e-12
         if problem.sd_rates[row] > 0:
-            hessian[index, index] += 1 / dot(root[row], root[row])
+            hessian[index, index] += problem.sd_power / dot(root[row], root[row])
     if not problem.linear:
         marginal = _coefficient_information(problem, point)
         for index in range(len(marginal)):

@@ -1,0 +1,31 @@
+"""What MiniJudge's own judgments CSV says of its study, so that the file gets the verdict that the site gave."""
+
+from experiments.files.sheets import Row
+from experiments.files.tables import Table
+
+CHOICE_COLUMNS = {"participant", "status", "contrast", "set", "response", "other_sentence", "role"}
+
+
+def _cell(table: Table, row: Row, name: str) -> str:
+    return row.cells[table.header.index(name)]
+
+
+def is_own_snap_study(table: Table) -> bool:
+    """In every other forced-choice survey, someone who finishes has judged all of a contrast's sets."""
+    if not set(table.header) >= CHOICE_COLUMNS:
+        return False
+    columns = [table.column(table.index(name)) for name in ("participant", "contrast", "set", "role")]
+    targets = [
+        (person, contrast, pair) for person, contrast, pair, role in zip(*columns, strict=True) if role == "target"
+    ]
+    one_each = len({(person, contrast) for person, contrast, _ in targets}) == len(targets)
+    return one_each and len({pair for _, _, pair in targets}) > 1
+
+
+def is_unfinished_dissent(table: Table, row: Row) -> bool:
+    """In SNAP it counts, as leaving it out would hide it."""
+    return [_cell(table, row, name) for name in ("status", "role", "response")] == ["unfinished", "target", "0"]
+
+
+def is_simulated(table: Table) -> bool:
+    return "simulated" in table.header and "1" in table.column(table.index("simulated"))

@@ -1,0 +1,52 @@
+"""Each condition's underlying acceptability as a model estimates it, and Wald tests of differences among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from .intervals import detectable_size, t_interval, t_probability
+from .mixed import MixedFit
+from .model_terms import condition_columns
+from .results import Test, TestKind
+from .study import Study
+
+
+@dataclass(frozen=True)
+class ConditionEstimates:
+    """In log odds. An ordinal model's are centred on zero, as its thresholds stand for the intercept."""
+
+    means: np.ndarray
+    covariance: np.ndarray
+
+    @staticmethod
+    def of(study: Study, fit: MixedFit) -> "ConditionEstimates":
+        columns = condition_columns(study, study.model_terms)
+        codes = np.zeros((len(fit.terms), study.conditions))  # Thresholds keep their zeros.
+        first = 0 if study.binary else 1
+        codes[first - study.conditions :] = columns.values[first:]
+        return ConditionEstimates(fit.estimates @ codes, codes.T @ fit.uncertainty.covariance @ codes)
+
+    def test(self, weights: np.ndarray, df: float | None, kind: TestKind, method: str) -> Test:
+        """That each row of weights on the conditions gives zero: by t or F, or with no df by z or χ²."""
+        sizes = weights @ self.means
+        covariance = weights @ self.covariance @ weights.T
+        count = len(weights)
+        if count > 1:
+            chi_squared = float(sizes @ np.linalg.solve(covariance, sizes))
+            statistic = chi_squared if df is None else chi_squared / count
+            p = special.chdtrc(count, statistic) if df is None else special.fdtrc(count, df, statistic)
+            return Test(kind, method, float(p), "log odds", statistic=statistic, df=df, contrasts=count)
+        size = float(sizes[0])
+        error = float(covariance[0, 0]) ** 0.5
+        degrees = np.inf if df is None else df
+        return Test(
+            kind,
+            method,
+            t_probability(size / error, degrees),
+            "log odds",
+            size=t_interval(size, error, degrees),
+            detectable=detectable_size(error, degrees),
+            statistic=size / error,
+            df=df,
+        )

@@ -1,0 +1,128 @@
+"""What a survey showed and who saw it, for the methods paragraph and the example sets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from experiments.design.materials import ContrastMaterials, Materials, Text, materials_of
+from experiments.design.questions import Question, questions_of
+from experiments.design.recruitment import PLATFORMS
+from experiments.models import Experiment, Role
+from experiments.text.markup import to_html
+from experiments.text.words import word_spans
+from surveys.models import Participant
+from surveys.records.exclusions import rule_descriptions
+from surveys.taking.session import page_texts
+
+from ..words.examples import ExampleSentence
+from ..words.procedure import BackgroundTally, Dealing, Procedure
+
+
+def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedure:
+    materials = materials_of(experiment)
+    platform = PLATFORMS[experiment.recruitment["platform"]]
+    shown = page_texts(experiment)
+    numbers = set(counted_numbers)
+    everyone = experiment.participants.only("experiment", "number", "revision", "on_paper", "background")
+    counted = [participant for participant in everyone if participant.number in numbers]
+    by_contrast = [
+        {sentence for matched in contrast.sets for sentence in matched.sentences.values()}
+        for contrast in materials.contrasts
+    ]
+    targets = set().union(*by_contrast)
+    return Procedure(
+        dealings={contrast.name: _dealing(contrast) for contrast in materials.contrasts},
+        item=_item_noun(targets),
+        spoken=_how_many_spoken(targets),
+        language=experiment.language,
+        prompt=shown["prompt"],
+        scale_labels=_labels_by_point(shown["labels"], *experiment.answer_range),
+        fillers=len(materials.with_role(Role.FILLER)),
+        practice=len(materials.with_role(Role.PRACTICE)),
+        checks=len(materials.with_role(Role.CHECK)),
+        questions=sum(items[0].question is not None for items in materials.items_by_key.values()),
+        corrected=_corrected_since_first_start(materials, counted),
+        unfinished=experiment.participants.filter(
+            state=Participant.State.STARTED, exclusion="", on_paper=False
+        ).count(),
+        on_paper=sum(participant.on_paper for participant in counted),
+        rules=rule_descriptions(experiment),
+        background=list(_background(experiment, counted)),
+        platform=platform.name if platform.id_parameter else "",
+        has_contexts=any(sentence.context for sentence in materials.sentences.values()),
+        shares_sentences=sum(map(len, by_contrast)) > len(targets),
+    )
+
+
+def _dealing(contrast: ContrastMaterials) -> Dealing:
+    if contrast.plan.distribution == "snap":
+        return Dealing("snap", contrast.list_count)
+    if contrast.plan.rotated:
+        return Dealing("latin-square", contrast.list_count)
+    return Dealing("groups" if contrast.plan.between_speakers else "all", contrast.list_count)
+
+
+def _item_noun(targets: set[Text]) -> Literal["sentence", "word", "recording"]:
+    if not any(target.text for target in targets):
+        return "recording"
+    return "word" if all(len(word_spans(target.text)) <= 1 for target in targets) else "sentence"
+
+
+def _how_many_spoken(targets: set[Text]) -> Literal["none", "some", "all"]:
+    if all(target.audio for target in targets):
+        return "all"
+    return "some" if any(target.audio for target in targets) else "none"
+
+
+def _labels_by_point(labels: list[str], low: int, high: int) -> dict[int, str]:
+    points = (low, high) if len(labels) == 2 else range(low, high + 1)
+    return {point: label for point, label in zip(points, labels, strict=False) if label}
+
+
+def _corrected_since_first_start(materials: Materials, counted: list[Participant]) -> int:
+    if not counted:
+        return 0
+    first_revision = min(participant.revision for participant in counted)
+    return sum(materials.as_seen(sentence, first_revision) != sentence for sentence in materials.sentences.values())
+
+
+def _background(experiment: Experiment, counted: list[Participant]) -> Iterator[BackgroundTally]:
+    backgrounds = [participant.background for participant in counted]
+    for question in questions_of(experiment):
+        given = [background[question["key"]] for background in backgrounds if question["key"] in background]
+        tally = _tally(question, given)
+        if tally.counts or tally.numbers:
+            yield tally
+
+
+def _tally(question: Question, given: list[Any]) -> BackgroundTally:
+    """Only answers that the question still offers, so that no typed text can reach a paper."""
+    if question["type"] == "number":
+        return BackgroundTally(question["text"], numbers=[one for one in given if type(one) in (int, float)])
+    options: dict[Any, str] = {option: option for option in question["options"]}
+    if question["type"] == "yes-no":
+        options = {True: "yes", False: "no"}
+    counts = Counter(one for one in given if isinstance(one, str | bool))
+    return BackgroundTally(question["text"], {label: counts[one] for one, label in options.items() if counts[one]})
+
+
+def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
+    """The first sentence of each condition, which makes the first set unless a factor varies between sets."""
+    first: dict[int, Text] = {}
+    for matched in contrast.sets:
+        first = matched.sentences | first
+        if len(first) == len(contrast.plan.conditions):
+            break
+    analysed = len(contrast.plan.conditions)
+    if contrast.plan.forced_choice:
+        analysed //= 2  # A pair is one condition.
+    return [
+        ExampleSentence(
+            condition=condition % analysed,
+            levels=contrast.plan.labels(condition),
+            html=to_html(first[condition].text or f"[{first[condition].audio}]"),
+            context_html=to_html(first[condition].context),
+            is_starred=condition in contrast.starred,
+        )
+        for condition in sorted(first, key=lambda condition: condition % analysed)
+    ]

@@ -1,0 +1,142 @@
+"""How the answers were analysed, from each contrast's record of what was run, with the source of each method."""
+
+from collections.abc import Iterator
+
+from ..stats.results import AnalysisRecord, ContrastResult, Effect, Factor, Result, TestKind
+from .names import named, quoted
+from .numbers import NO_BREAK, listed, number, proportion
+from .verdicts import SCOPES
+
+EXACT_SOURCES: dict[TestKind, str] = {
+    "sign flip": "Fisher 1935",
+    "mcnemar": "McNemar 1947, as in Myers 2009",
+    "fisher": "as in Myers 2009",
+    "conditional": "as in Myers 2009",
+    "permutation": "Pitman 1937",
+    "welch": "Welch 1947",
+}
+
+
+def coding_sentence(factors: list[Factor]) -> str:
+    codings = []
+    if any(len(factor.levels) == 2 for factor in factors):
+        codings.append("factors of two levels were coded +1 for the first and −1 for the second")
+    if any(len(factor.levels) > 2 for factor in factors):
+        codings.append(
+            "factors of more than two levels had Helmert contrasts, scaled to a mean square of 1, that set each level "
+            "against those after it"
+        )
+    return f"In the models, {', and '.join(codings)}." if codings else ""
+
+
+def analysis_sentences(result: Result) -> list[str]:
+    """Contrasts that were analysed alike share their sentences."""
+    names_by_method: dict[str, list[str]] = {}
+    modelled: list[AnalysisRecord] = []
+    for contrast in result.contrasts:
+        words = " ".join(_contrast_method(contrast, result))
+        if words:
+            names_by_method.setdefault(words, []).append(quoted(contrast.name))
+        modelled += [record for record in contrast.analyses if record.model]
+    if len(names_by_method) == 1:
+        sentences = list(names_by_method)
+    else:
+        sentences = [f"For {listed(names)}: {words}" for words, names in names_by_method.items()]
+    if modelled:
+        sentences += _about_every_model(modelled, result)
+    if result.tally:
+        claims = "predictions" if result.tally.predicted else "contrasts"
+        sentences.append(f"We also report p values corrected across the {result.tally.claims} {claims} (Holm 1979).")
+    return sentences
+
+
+def _contrast_method(contrast: ContrastResult, result: Result) -> Iterator[str]:
+    if contrast.snap and contrast.effects:
+        yield "A unanimous result updates a Beta(5.9, 1.1) prior, and we report the posterior's one-sided lower bounds."
+    for record in contrast.analyses:
+        effects = [effect for effect in contrast.effects if effect.term in record.terms]
+        if record is not contrast.analyses[0]:
+            yield "We also compared all the conditions as levels of one factor."
+        if effects[0].rests_on_model:
+            yield from _model_headline(record, effects, result)
+        else:
+            yield from _exact_headline(record, effects, result)
+        if record.plain_model:
+            function = "lme4's glmer" if result.binary else "ordinal's clmm"
+            formula = named(record.plain_model.formula)
+            yield f"We also report {formula} by plain maximum likelihood with Wald tests, as {function} gives it."
+
+
+def _model_name(record: AnalysisRecord, result: Result) -> str:
+    assert record.model
+    name = "a logistic mixed model" if result.binary else "a cumulative-logit mixed model (Liddell & Kruschke 2018)"
+    return f"{name}, {named(record.model.formula)}"
+
+
+def _model_details(record: AnalysisRecord) -> Iterator[str]:
+    assert record.model
+    if record.bins:
+        yield (
+            f"For the model, ratings were put into {record.bins} ordered bins: the lowest rating, the highest, and "
+            "quantiles of those between."
+        )
+    for effects in record.model.random:
+        if effects.correlation == "through the intercept" and len(effects.terms) > 1:
+            yield f"The {effects.unit}' slopes correlated only through their intercept."
+        if effects.by_group:
+            yield f"Each group of {effects.unit} had variances of its own, with Bessel's correction (Welch 1947)."
+    if record.second_model:
+        yield (
+            f"The sets' variances came from a second model, {named(record.second_model.formula)}, and their share of "
+            "each effect's error was added to the speakers', as in Clark's (1973) quasi-F."
+        )
+    priors = record.priors
+    yield (
+        "The fit maximised the Laplace approximation to the likelihood with weak priors (Chung et al. 2013): "
+        f"normal(0, {priors.coefficient_sd:g}) on coefficients, and gamma with shape {priors.sd_shape:g} and rate "
+        f"{priors.sd_rate:g} on random standard deviations."
+    )
+    yield f"Its effects had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
+
+
+def _model_headline(record: AnalysisRecord, effects: list[Effect], result: Result) -> Iterator[str]:
+    yield (
+        f"We fitted {_model_name(record, result)}, with the random slopes that the design calls for (Barr et al. 2013)."
+    )
+    yield from _model_details(record)
+    if any(len(effect.factors) > 1 for effect in effects):
+        scores = "z-scores" if record.z_scores else "answers"
+        yield (
+            f"An interaction that exact tests found in the {scores}, but the model did not, was taken to depend on the "
+            "scale (Loftus 1978; Wagenmakers et al. 2012)."
+        )
+
+
+def _exact_headline(record: AnalysisRecord, effects: list[Effect], result: Result) -> Iterator[str]:
+    if record.z_scores:
+        yield "Ratings were z-scored within participants."
+    tests = dict.fromkeys(f"{effect.method} ({EXACT_SOURCES[effect.headline.kind]})" for effect in effects)
+    yield f"We used the two-tailed {listed(list(tests))}, to speak of {SCOPES[record.scope]}."
+    if record.scope == "speakers and sets":
+        yield "Every condition was unanimous, so we took the weaker of the tests across speakers and across sets."
+    if not record.model:
+        return
+    yield f"We also fitted {_model_name(record, result)}."
+    yield from _model_details(record)
+    if any(len(effect.factors) > 1 for effect in effects):
+        yield (
+            "As a floor or ceiling can mimic an interaction (Loftus 1978; Wagenmakers et al. 2012), we claimed one "
+            f"only if the model found it too, at p{NO_BREAK}<{NO_BREAK}{proportion(record.scale_check_alpha)}, or if "
+            "everyone gave each condition the same one of two answers."
+        )
+
+
+def _about_every_model(records: list[AnalysisRecord], result: Result) -> Iterator[str]:
+    if coding := coding_sentence([factor for record in records for factor in record.factors]):
+        yield coding
+    has_interaction = any(len(record.factors) > 1 for record in records)
+    doubled = ", doubled for each further factor in an interaction" if has_interaction else ""
+    yield (
+        "We call an effect negligible if its 95% interval lies within a smallest effect of interest (Lakens 2017) of "
+        f"±{number(result.smallest_effect)} log odds{doubled}."
+    )

@@ -1,0 +1,133 @@
+"""What the answers show and how large it is. Nothing here says whether an effect is real."""
+
+from itertools import product
+
+import numpy as np
+
+from ..stats.results import Comparison, ContrastResult, Effect, Result, Test
+from ..stats.task_kinds import TASKS
+from .names import condition_name, named, quoted, subtraction
+from .numbers import answer, listed, p_phrase, percent, size_number, size_phrase
+
+MOST_MEANS_LISTED = 6
+
+
+def measure_of(contrast: ContrastResult, result: Result) -> str:
+    """Such as “the mean rating”."""
+    return TASKS[result.task].measure.format(chosen=_chosen(contrast))
+
+
+def _chosen(contrast: ContrastResult) -> str:
+    return quoted(contrast.choice.levels[0]) if contrast.choice else "the sentence coded 1"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def description(effect: Effect, contrast: ContrastResult, result: Result) -> str:
+    """The effect's means in words, with no full stop."""
+    shown = [answer(mean, result) for mean in effect.means]
+    if not effect.factors:
+        rival = f" over {quoted(contrast.choice.levels[1])}" if contrast.choice else ""
+        return f"Speakers chose {_chosen(contrast)}{rival} {shown[0]} of the time"
+    measure = measure_of(contrast, result)
+    if len(set(shown)) == 1:
+        return sentence_case(f"{measure} was {shown[0]} at each level of {listed(list(map(named, effect.factors)))}")
+    if len(effect.factors) == 1 and len(shown) <= MOST_MEANS_LISTED:
+        return sentence_case(_by_level(effect, measure, shown))
+    if len(effect.factors) == 2 and len(shown) <= MOST_MEANS_LISTED:
+        return _changes(effect, measure, shown)
+    names = [f"“{condition_name(list(levels))}”" for levels in product(*effect.levels)]
+    lowest = int(np.argmin(effect.means))
+    highest = int(np.argmax(effect.means))
+    return sentence_case(
+        f"{measure} ran from {shown[lowest]} for {names[lowest]} to {shown[highest]} for {names[highest]}"
+    )
+
+
+def _by_level(effect: Effect, measure: str, shown: list[str]) -> str:
+    factor = named(effect.factors[0])
+    levels = list(map(quoted, effect.levels[0]))
+    ranked = sorted(range(len(levels)), key=lambda level: -effect.means[level])
+    if len(levels) > 2:
+        return f"{measure} was {listed([f'{shown[level]} for {levels[level]}' for level in ranked])}"
+    high, low = ranked
+    return f"{measure} was higher when {factor} was {levels[high]} ({shown[high]}) than {levels[low]} ({shown[low]})"
+
+
+def _changes(effect: Effect, measure: str, shown: list[str]) -> str:
+    """What a two-level factor does at each level of the other."""
+    cells = np.reshape(shown, [len(levels) for levels in effect.levels])
+    changed, other = 0, 1
+    if len(effect.levels[0]) > 2:
+        changed, other = 1, 0
+        cells = cells.T
+    changes = [
+        f"from {before} to {after} when {named(effect.factors[other])} was {quoted(level)}"
+        for level, before, after in zip(effect.levels[other], *cells, strict=True)
+    ]
+    first, second = map(quoted, effect.levels[changed])
+    return f"Changing {named(effect.factors[changed])} from {first} to {second} took {measure} {listed(changes)}"
+
+
+def dependence(effect: Effect) -> str:
+    """What an interaction would mean."""
+    first, second, *third = map(named, effect.factors)
+    if third:
+        return f"the interaction of {first} and {second} depends on {third[0]}"
+    return f"the effect of {first} depends on {second}"
+
+
+def size_of(effect: Effect, test: Test, result: Result) -> str:
+    """With its sign and interval. Empty for a joint test, which has no size."""
+    if test.size is None:
+        return ""
+    size = size_phrase(test.size, test.scale)
+    if test.scale in ("percentage points", "scale points") and effect.factors:
+        in_means = size_number(_size_in_means(effect, result), test.scale)
+        if in_means != size_number(test.size.estimate, test.scale):
+            return f"{in_means} {test.scale} in these means; the test, which allows for unequal lists, gives {size}"
+    return size
+
+
+def _size_in_means(effect: Effect, result: Result) -> float:
+    cells = np.reshape(effect.means, [2] * len(effect.factors))
+    for _ in effect.factors:
+        cells = cells[0] - cells[1]
+    return float(cells) * (100 if result.binary else 1)
+
+
+def evidence_line(effect: Effect, contrast: ContrastResult, result: Result) -> str:
+    parts = [_headline_size(effect, contrast, result), p_phrase(effect.p)]
+    return "; ".join(filter(None, parts)) + "."
+
+
+def _headline_size(effect: Effect, contrast: ContrastResult, result: Result) -> str:
+    share = contrast.preference
+    if not effect.factors:
+        if share is None or share.lower is None or share.upper is None:
+            return ""
+        interval = f"95% interval {percent(share.lower)} to {percent(share.upper)}"
+        if effect.rests_on_model:
+            return f"{sentence_case(percent(share.estimate))} for a typical speaker and pair, {interval}"
+        return interval
+    size = size_of(effect, effect.headline, result)
+    if not size:
+        return ""
+    if len(effect.factors) == 1:
+        return f"{subtraction(effect.levels[0])} is {size}"
+    return f"The interaction is {size}"
+
+
+def where_phrase(comparison: Comparison) -> str:
+    return listed([f"{named(factor)} is {quoted(level)}" for factor, level in comparison.where.items()])
+
+
+def comparison_phrase(comparison: Comparison) -> str:
+    """For one that is reliable."""
+    higher, lower = comparison.levels
+    if comparison.test.size and comparison.test.size.estimate < 0:
+        higher, lower = lower, higher
+    where = f" when {where_phrase(comparison)}" if comparison.where else ""
+    return f"{quoted(higher)} above {quoted(lower)}{where} ({p_phrase(comparison.p_holm)})"
