@@ -95,9 +95,7 @@ def priors_for(study: Study) -> Priors:
     """
     if not study.binary:
         return Priors(sd_shape=1.5, sd_rate=0.5)
-    cells = len(np.unique(study.speaker * study.conditions + study.condition))
-    is_sparse = len(study.answer) < 1.5 * cells
-    return Priors(sd_shape=1.5, sd_rate=1.5 if is_sparse else 1.0)
+    return Priors(sd_shape=1.5, sd_rate=1.5 if study.is_sparse else 1.0)
 
 
 def _fit(study: Study, random: list[RandomEffects]) -> MixedFit:

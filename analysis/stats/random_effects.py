@@ -5,10 +5,15 @@ from dataclasses import replace
 from .results import RandomEffects, Scope, UnitName
 from .study import Study, Term, term_codes
 
-# Beyond this, a full covariance has more correlations than a study can estimate.
+# Beyond these, a full covariance has more in it than a study can estimate.
 MOST_CONDITIONS_FOR_FULL_MODEL = 8
+MOST_CONDITIONS_IF_SPARSE = 4
 # A fit with crossed effects makes about this many multiplications a step: the larger count times the smaller squared.
 MOST_CROSSING_COST = 200_000_000
+
+
+def has_full_model(study: Study) -> bool:
+    return study.conditions <= (MOST_CONDITIONS_IF_SPARSE if study.is_sparse else MOST_CONDITIONS_FOR_FULL_MODEL)
 
 
 def slope_terms(study: Study, unit: UnitName) -> list[Term]:
@@ -37,7 +42,7 @@ def _with_intercept_of_other(study: Study, effects: RandomEffects) -> list[Rando
 def _maximal(study: Study, unit: UnitName) -> RandomEffects:
     """Every slope, correlated so that each condition has a variance of its own."""
     effects = RandomEffects(unit, slope_terms(study, unit), "all", by_group=bool(study.between[unit]))
-    if study.conditions > MOST_CONDITIONS_FOR_FULL_MODEL:
+    if not has_full_model(study):
         return replace(effects, correlation="through the intercept")
     return effects
 
@@ -60,7 +65,7 @@ def headline_effects(study: Study, scope: Scope) -> tuple[list[RandomEffects], l
         return _across_sets(study), []
     speakers = _maximal(study, "speakers")
     sets = replace(_maximal(study, "sets"), correlation="none")
-    if study.conditions <= MOST_CONDITIONS_FOR_FULL_MODEL and _can_cross(study, speakers, sets):
+    if has_full_model(study) and _can_cross(study, speakers, sets):
         return [speakers, sets], []
     return _with_intercept_of_other(study, speakers), _with_intercept_of_other(study, sets)
 
@@ -76,7 +81,7 @@ def plain_effects(study: Study, scope: Scope) -> list[RandomEffects]:
     chosen = []
     for effects in headline_effects(study, scope)[0]:
         plain = replace(effects, by_group=False)
-        if study.conditions > MOST_CONDITIONS_FOR_FULL_MODEL:
+        if not has_full_model(study):
             plain = replace(plain, terms=[term for term in plain.terms if len(term) <= 1], correlation="none")
         while plain.terms and not _is_identified(study, plain):
             highest = len(plain.terms[-1])

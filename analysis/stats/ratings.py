@@ -8,7 +8,7 @@ from .across_units import UnitTable, exact_test
 from .errors import DataError
 from .mixed import fit_design
 from .model_terms import column_names, formula_of, model_design, model_table, without
-from .random_effects import MOST_CONDITIONS_FOR_FULL_MODEL, plain_effects
+from .random_effects import has_full_model, plain_effects
 from .results import Interval, ModelTable, RatingEffect, Ratings, Scope, Test
 from .scope import FEWEST_JUDGMENTS
 from .study import Study, Term, size_weights
@@ -36,7 +36,7 @@ def _linear_model(study: Study, scope: Scope) -> tuple[ModelTable | None, dict[T
         for effects in plain_effects(study, scope)
         if study.count(effects.unit) > 1
     ]
-    if len(study.answer) < FEWEST_JUDGMENTS or study.conditions > MOST_CONDITIONS_FOR_FULL_MODEL or not random:
+    if len(study.answer) < FEWEST_JUDGMENTS or not has_full_model(study) or not random:
         return None, {}
     design, answers = model_design(study, "gaussian", random)
     tests = {}

@@ -135,6 +135,12 @@ class Study:
         return bool(np.bincount(self.condition, minlength=self.conditions).all())
 
     @cached_property
+    def is_sparse(self) -> bool:
+        """Whether a speaker mostly gives a condition a single answer, which can't tell their own view from noise."""
+        cells = np.count_nonzero(np.bincount(self.speaker * self.conditions + self.condition))
+        return bool(len(self.answer) < 1.5 * cells)
+
+    @cached_property
     def is_unanimous(self) -> bool:
         one_answer = np.zeros(self.conditions)
         one_answer[self.condition] = self.answer

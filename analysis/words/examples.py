@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from ..stats.results import ContrastResult, Result
-from .findings import measure_of
 from .names import condition_name
 from .numbers import answer, count
 
@@ -42,11 +41,9 @@ def example_set(sentences: list[ExampleSentence], contrast: ContrastResult, resu
         if contrast.choice and sentence.is_starred and mean is not None:
             mean = 1 - mean
         lines.append(ExampleLine(letter, sentence, condition_name(sentence.levels), answer(mean, result)))
-    measure = "how often it was chosen" if contrast.choice else measure_of(contrast, result)
-    caption = f"Beside each sentence is {measure}."
-    if contrast.sets > 1:
-        measure = measure.replace(" it was", " its kind was") if contrast.choice else f"{measure} for its condition"
-        caption = f"Beside each example is {measure}, over all {count(contrast.sets, 'set')}."
+    measure = "share of the choices" if contrast.choice else "acceptance" if result.binary else "mean rating"
+    sets = f", over all {count(contrast.sets, 'set')}" if contrast.sets > 1 else ""
+    caption = f"Beside each example is its condition's {measure}{sets}."
     if any(sentence.is_starred for sentence in sentences):
         caption += " A star marks what was predicted to be worse."
     return ExampleSet(lines, caption)

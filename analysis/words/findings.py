@@ -100,7 +100,11 @@ def _size_in_means(effect: Effect, result: Result) -> float:
 
 def evidence_line(effect: Effect, contrast: ContrastResult, result: Result) -> str:
     parts = [_headline_size(effect, contrast, result), p_phrase(effect.p)]
-    return "; ".join(filter(None, parts)) + "."
+    line = "; ".join(filter(None, parts))
+    if effect.verdict == "depends-on-scale":
+        scale = "In the underlying acceptability" if effect.rests_on_model else "In the answers as given"
+        return f"{scale}, {line[0].lower()}{line[1:]}."
+    return f"{line}."
 
 
 def _headline_size(effect: Effect, contrast: ContrastResult, result: Result) -> str:

@@ -114,7 +114,7 @@ def _statistic_and_p(test: Test) -> str:
 
 
 def _comparisons(effect: Effect) -> Iterator[str]:
-    if 0 < len(effect.comparisons) <= MOST_COMPARISONS_LISTED:
+    if (effect.main or effect.is_claimed) and 0 < len(effect.comparisons) <= MOST_COMPARISONS_LISTED:
         kind = "simple effects" if len(effect.factors) > 1 else "pairwise differences"
         yield f"The {kind}, with Holm's correction, were: {'; '.join(map(_comparison, effect.comparisons))}."
 
