@@ -18,7 +18,8 @@ class Analysis(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
-        CANCELLED = "cancelled"  # only planning jobs can be
+        CANCELLED = "cancelled"  # a plan by its user, or any job by its experiment's deletion
+        SUPERSEDED = "superseded"  # results for which later ones stand; never shown
 
     class Kind(models.TextChoices):
         RESULTS = "results"
@@ -32,6 +33,7 @@ class Analysis(models.Model):
     options = models.JSONField(default=dict)
     fingerprint = models.CharField(max_length=64)  # of the kind, the options, the data and the code
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    is_long = models.BooleanField(default=False)  # A worker runs one such job at a time.
     lease_until = models.DateTimeField()  # An unfinished job is sent again after this.
     claims = models.PositiveIntegerField(default=0)  # tells the present holder of the lease from an earlier one
     interruptions = models.PositiveSmallIntegerField(default=0)

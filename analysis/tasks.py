@@ -1,5 +1,6 @@
 """What a Celery worker does. Only workers import this."""
 
+import sys
 import threading
 from typing import Any
 
@@ -10,7 +11,7 @@ from celery.signals import worker_ready
 from minijudge_web.celery import app, keep_doing
 
 from .jobs.requesting import RUN_TASK
-from .jobs.running import resend_lapsed_jobs, run_job
+from .jobs.running import cancel_jobs_of_deleted_experiments, resend_lapsed_jobs, run_job
 from .stats.mixed import fit_mixed
 
 
@@ -26,6 +27,9 @@ def _compile_engine() -> None:
 
 @worker_ready.connect
 def _start_helpers(**_: Any) -> None:
+    # Jobs are threads. By default a long one in Python would keep a short one waiting 5 ms after each query or fit.
+    sys.setswitchinterval(0.0002)
     keep_doing(resend_lapsed_jobs, seconds=2)
+    keep_doing(cancel_jobs_of_deleted_experiments, seconds=2)
     # Compiling takes up to a minute, once after installing. In a thread, it holds up only jobs that need a model.
     threading.Thread(target=_compile_engine, daemon=True).start()

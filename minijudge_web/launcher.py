@@ -19,6 +19,7 @@ from granian.log import LogLevels
 from . import start_django
 
 DEFAULT_PORT = 8000
+JOBS_AT_ONCE = 8  # of which one can be long
 SERVER_THREADS = 256  # They are started as needed, and only wait.
 
 
@@ -38,7 +39,8 @@ def run_worker() -> None:
     start_django()
     from .celery import app
 
-    app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"])
+    quiet = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--pool=threads", f"--concurrency={JOBS_AT_ONCE}", *quiet])
 
 
 def _worker_child() -> None:

@@ -1,7 +1,9 @@
 """Restores an experiment from an archive: all of it, or nothing. No path in the zip is ever written to disk."""
 
+import time
 import zipfile
 import zlib
+from collections import deque
 from typing import IO, Any
 
 import msgspec
@@ -21,12 +23,14 @@ from experiments.design.recordings import add_recordings
 from experiments.design.storage import create_experiment, update_experiment
 from experiments.design.validation import errors_of
 from experiments.limits import MOST_PARTICIPANTS
-from experiments.models import Experiment
-from surveys.models import NewTrial
+from experiments.models import UNDO_PERIOD, Experiment
+from surveys.models import NewTrial, Trial
 
 from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedParticipant, Record
 
 LARGEST_RECORD = 100 * 2**20  # about four million answers
+SECONDS_WRITING = 0.25
+SECONDS_RESTING = 0.11  # A writer that is waiting for SQLite tries again every 0.1 s.
 
 
 def _read(file: IO[bytes]) -> tuple[Record, list[SimpleUploadedFile]]:
@@ -64,9 +68,7 @@ def _read(file: IO[bytes]) -> tuple[Record, list[SimpleUploadedFile]]:
         raise ValidationError(f"It is damaged, or not from MiniJudge ({error}).") from None
 
 
-def _add_participant(
-    experiment: Experiment, one: ArchivedParticipant, opened_revision: int, ids: dict[int, int]
-) -> None:
+def _checked_trials(experiment: Experiment, one: ArchivedParticipant, ids: dict[int, int]) -> list[NewTrial]:
     materials, (low, high) = materials_of(experiment), experiment.answer_range
     counts = [contrast.list_count for contrast in materials.contrasts]
     shown = [
@@ -81,6 +83,15 @@ def _add_participant(
         or not all(trial.value is None or low <= trial.value <= high for trial in one.trials)
     ):
         raise ValidationError(f"The answers of participant {one.number} don't fit its design.")
+    return [
+        NewTrial(pks[0], pks[1] if pks[1:] else None, trial.value, trial.question_answer, trial.rt_ms)
+        for trial, pks in zip(one.trials, shown, strict=True)
+    ]
+
+
+def _add_participant(
+    experiment: Experiment, one: ArchivedParticipant, trials: list[NewTrial], opened_revision: int
+) -> None:
     participant = experiment.participants.create(
         **{
             name: getattr(one, name)
@@ -92,22 +103,25 @@ def _add_participant(
         consent=experiment.consent_texts.get_or_create(text=clean_text(one.consent, "A consent text", 20_000))[0],
         started_at=None,
     )
-    participant.add_trials(
-        NewTrial(pks[0], pks[1] if pks[1:] else None, trial.value, trial.question_answer, trial.rt_ms)
-        for trial, pks in zip(one.trials, shown, strict=True)
-    )
+    participant.add_trials(trials)
 
 
-@transaction.atomic
-def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -> Experiment:
-    experiment = create_experiment(owner, {"contrasts": [{"sets": [[None, None]]}]})
-    if recordings:
-        add_recordings(experiment, recordings)
-    update_experiment(experiment, record.design)
-    if record.participants is None:
-        return experiment
-    numbers = {one.number for one in record.participants}
-    if not len(record.participants) == len(numbers) <= MOST_PARTICIPANTS:
+def _add_participants(experiment: Experiment, participants: list[ArchivedParticipant], opened_revision: int) -> None:
+    """A few at a time, so that answers to other surveys never wait long for the database."""
+    ids = dict(experiment.sentences.values_list("number", "pk"))
+    waiting = deque((one, _checked_trials(experiment, one, ids)) for one in participants)
+    while waiting:
+        deadline = time.monotonic() + SECONDS_WRITING
+        with transaction.atomic():
+            while waiting and time.monotonic() < deadline:
+                _add_participant(experiment, *waiting.popleft(), opened_revision)
+        if waiting:
+            time.sleep(SECONDS_RESTING)
+
+
+def _close_as_it_was(experiment: Experiment, record: Record) -> None:
+    numbers = {one.number for one in record.participants or []}
+    if not len(record.participants or []) == len(numbers) <= MOST_PARTICIPANTS:
         raise ValidationError("Its participants are too many, or their numbers repeat.")
     # Its design passed the checks when it opened, and fewer participants may have been planned since.
     if blocking := [
@@ -115,18 +129,38 @@ def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -
     ]:
         raise ValidationError(blocking)
     experiment.state = Experiment.State.CLOSED
+    experiment.seed = record.seed
+    experiment.simulated = record.simulated
+    experiment.participants_started = max(numbers, default=0)
+    experiment.opened_at = timezone.now()
     experiment.save()
-    opened_revision, ids = experiment.revision, dict(experiment.sentences.values_list("number", "pk"))
     for change in record.corrections:
         try:
             correct_sentence(experiment, change.sentence, {"text": change.text, "context": change.context}, None)
         except Http404:
             raise ValidationError(f"It corrects sentence {change.sentence}, which it doesn't have.") from None
-    for one in record.participants:
-        _add_participant(experiment, one, opened_revision, ids)
-    experiment.seed, experiment.simulated = record.seed, record.simulated
-    experiment.participants_started, experiment.opened_at = max(numbers, default=0), timezone.now()
-    experiment.save()
+
+
+def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -> Experiment:
+    with transaction.atomic():
+        experiment = create_experiment(owner, {"contrasts": [{"sets": [[None, None]]}]})
+        if recordings:
+            add_recordings(experiment, recordings)
+        update_experiment(experiment, record.design)
+        if record.participants is None:
+            return experiment
+        opened_revision = experiment.revision
+        _close_as_it_was(experiment, record)
+        # Until it is whole it counts as long deleted: nobody sees it, and after a crash it is purged.
+        stored = Experiment.objects.filter(pk=experiment.pk)
+        stored.update(deleted_at=timezone.now() - UNDO_PERIOD)
+    try:
+        _add_participants(experiment, record.participants, opened_revision)
+    except ValidationError:
+        Trial.objects.filter(participant__experiment=experiment).delete()
+        stored.delete()
+        raise
+    stored.update(deleted_at=None)
     return experiment
 
 

@@ -34,6 +34,10 @@ class Findings:
     participants: list[int] | None = None  # where the CSV also has some who don't count
     examples: dict[str, list[ExampleSentence]] = field(default_factory=dict)  # by contrast
 
+    @property
+    def language(self) -> str:
+        return self.procedure.language if self.procedure else ""
+
     def paragraphs(self) -> dict[str, Any]:
         methods = methods_paragraph(self.result, self.procedure)
         return {"methods": methods, "results": results_paragraphs(self.result), "references": references_for(methods)}
@@ -41,7 +45,7 @@ class Findings:
     def section(self, index: int) -> dict[str, Any]:
         contrast = self.result.contrasts[index]
         section = contrast_section(contrast, self.result, self.examples.get(contrast.name, []))
-        return section | {"number": index + 1, "language": self.procedure.language if self.procedure else ""}
+        return section | {"number": index + 1, "language": self.language}
 
     def figures(self, contrast: int) -> list[Figure]:
         """Contrast 0 stands for all of them together."""
@@ -87,7 +91,7 @@ def _tables(findings: Findings) -> str:
     sections = {"Overview": [tables.overview_table(result)]} if len(result.contrasts) > 1 else {}
     for one in result.contrasts:
         sections[one.name] = tables.main_tables(one, result) + tables.model_tables(one) + tables.myers_tables(one)
-    return tables_document(sections, caveats(result))
+    return tables_document(sections, caveats(result), findings.language)
 
 
 def _r_script(findings: Findings) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from experiments.models import Experiment
@@ -17,9 +18,12 @@ from minijudge_web.celery import app
 from minijudge_web.errors import Conflict
 from surveys.models import Trial, counted
 
-from ..models import Analysis
+from ..models import Analysis, Dataset
+from .superseding import results_jobs, supersede, supersede_others
 
 LEASE = timedelta(seconds=12)
+MOST_JUDGMENTS_IN_SHORT_JOB = 50_000
+STORED_BYTES_PER_JUDGMENT = 2  # roughly, in a compressed import
 RUN_TASK = "analysis.run"
 logger = logging.getLogger(__name__)
 
@@ -57,26 +61,46 @@ def _fingerprint(kind: str, options: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps([kind, options, _code_version()], sort_keys=True).encode()).hexdigest()
 
 
-def finished_results(experiment: Experiment) -> Analysis | None:
+def finished_results(experiment: Experiment, snapshot: dict[str, Any] | None = None) -> Analysis | None:
     """The results of the answers as they now stand, if they have been worked out."""
-    fingerprint = _fingerprint(Analysis.Kind.RESULTS, data_snapshot(experiment))
+    fingerprint = _fingerprint(Analysis.Kind.RESULTS, snapshot or data_snapshot(experiment))
     return experiment.analyses.filter(fingerprint=fingerprint, state=Analysis.State.DONE).first()
 
 
 def request_results(experiment: Experiment, retry: bool = False) -> Analysis:
     if experiment.is_draft:
         raise Conflict("This survey has not been opened, so it has no answers.")
-    return request_job(experiment, Analysis.Kind.RESULTS, data_snapshot(experiment), retry)
+    snapshot = data_snapshot(experiment)
+    fingerprint = _fingerprint(Analysis.Kind.RESULTS, snapshot)
+    standing = list(results_jobs(experiment).values_list("fingerprint", "state"))
+    if standing == [(fingerprint, Analysis.State.DONE)] and (finished := finished_results(experiment, snapshot)):
+        return finished  # the usual case, which takes no lock
+    is_long = _has_many_judgments(experiment)
+    with transaction.atomic():
+        experiment.lock()
+        # Taken again, or of two requests at once the one with the older answers could win.
+        job = request_job(experiment, Analysis.Kind.RESULTS, data_snapshot(experiment), retry, is_long)
+        supersede_others(job)
+    return job
 
 
-def request_job(experiment: Experiment, kind: str, options: dict[str, Any], retry: bool = False) -> Analysis:
-    """The job for these inputs, queued unless it has been already."""
-    waiting = {"state": Analysis.State.QUEUED, "lease_until": timezone.now() + LEASE}
+def _has_many_judgments(experiment: Experiment) -> bool:
+    if experiment.imported:
+        datasets = Dataset.objects.filter(experiment=experiment).alias(size=Length("content"))
+        return datasets.filter(size__gt=MOST_JUDGMENTS_IN_SHORT_JOB * STORED_BYTES_PER_JUDGMENT).exists()
+    return Trial.objects.filter(participant__experiment=experiment)[MOST_JUDGMENTS_IN_SHORT_JOB:].exists()
+
+
+def request_job(
+    experiment: Experiment, kind: str, options: dict[str, Any], retry: bool = False, is_long: bool = True
+) -> Analysis:
+    """The job for these inputs, queued unless it has been already. Only a retry starts a failed one again."""
+    waiting = {"state": Analysis.State.QUEUED, "is_long": is_long, "lease_until": timezone.now() + LEASE}
     job, created = experiment.analyses.get_or_create(
         fingerprint=_fingerprint(kind, options), defaults={"kind": kind, "options": options, **waiting}
     )
-    stopped = Analysis.objects.filter(pk=job.pk, state__in=(Analysis.State.FAILED, Analysis.State.CANCELLED))
-    if retry and not created and stopped.update(error="", interruptions=0, **waiting):
+    is_stopped = job.state == Analysis.State.CANCELLED or (retry and job.state == Analysis.State.FAILED)
+    if is_stopped and Analysis.objects.filter(pk=job.pk, state=job.state).update(error="", interruptions=0, **waiting):
         job.refresh_from_db()
         created = True
     if created:
@@ -84,11 +108,27 @@ def request_job(experiment: Experiment, kind: str, options: dict[str, Any], retr
     return job
 
 
+def standing_for(job: Analysis) -> Analysis:
+    """The job itself; or for results that are no longer wanted, the latest, so that a poll still ends well."""
+    is_dropped = job.state in (Analysis.State.SUPERSEDED, Analysis.State.CANCELLED)
+    if job.kind != Analysis.Kind.RESULTS or not is_dropped:
+        return job
+    latest = results_jobs(job.experiment).exclude(state=Analysis.State.CANCELLED).order_by("pk").last()
+    return latest or request_results(job.experiment)
+
+
+def waits_its_turn(job: Analysis) -> bool:
+    """Whether it is a long job, and a worker is busy with another."""
+    running = Analysis.objects.filter(state=Analysis.State.RUNNING, is_long=True, lease_until__gt=timezone.now())
+    return job.is_long and job.state == Analysis.State.QUEUED and running.exists()
+
+
 def forget_results(experiment: Experiment, **_: Any) -> None:
     """Stored results hold each participant's means, so they go when answers do."""
-    Analysis.objects.filter(Q(experiment=experiment) | Q(options__pilot__experiment=experiment.pk)).exclude(
-        kind=Analysis.Kind.POWER, options__pilot__isnull=True
-    ).delete()
+    supersede(results_jobs(experiment).filter(state__in=Analysis.PENDING))
+    results_jobs(experiment).delete()
+    experiment.analyses.filter(kind=Analysis.Kind.RESAMPLING).delete()
+    Analysis.objects.filter(options__pilot__experiment=experiment.pk).delete()
 
 
 def send(pk: int) -> None:

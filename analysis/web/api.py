@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from experiments.access import editable, viewable
+from experiments.access import viewable
 
 from ..jobs.plan_requests import cancel, request_plan
-from ..jobs.requesting import request_results
+from ..jobs.requesting import request_results, standing_for
 from ..jobs.stored_results import result_json
+from ..jobs.superseding import results_jobs
 from ..models import Analysis
 from .downloads import analysis_file, examples_file, myers_file
 
@@ -30,6 +31,10 @@ def described(request: Request, job: Analysis) -> dict[str, Any]:
     }
 
 
+def _job(request: Request, pk: int, job: int) -> Analysis:
+    return standing_for(get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job))
+
+
 class Analyses(APIView):
     def post(self, request: Request, pk: int) -> Response:
         job = request_results(viewable(request, pk, or_imported=True), retry=True)
@@ -38,10 +43,11 @@ class Analyses(APIView):
 
 class OneAnalysis(APIView):
     def get(self, request: Request, pk: int, job: int) -> Response:
-        return Response(described(request, get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job)))
+        return Response(described(request, _job(request, pk, job)))
 
     def delete(self, request: Request, pk: int, job: int) -> Response:
-        cancel(found := get_object_or_404(editable(request, pk, or_imported=True).analyses, pk=job))
+        found = _job(request, pk, job)
+        cancel(found)  # Whoever may start a plan may stop it, and asking again carries on.
         return Response(described(request, found))
 
 
@@ -53,10 +59,13 @@ class Plans(APIView):
 
 class AnalysisFile(APIView):
     def get(self, request: Request, pk: int, job: int, name: str) -> HttpResponseBase:
-        finished = viewable(request, pk, or_imported=True).analyses.filter(
-            kind=Analysis.Kind.RESULTS, state=Analysis.State.DONE
-        )
-        return analysis_file(get_object_or_404(finished, pk=job), name)
+        experiment = viewable(request, pk, or_imported=True)
+        found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
+        if found.state == Analysis.State.SUPERSEDED:
+            found = results_jobs(experiment).filter(state=Analysis.State.DONE).last() or found
+        if found.state != Analysis.State.DONE:
+            raise Http404
+        return analysis_file(found, name)
 
 
 class Examples(APIView):

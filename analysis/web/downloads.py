@@ -56,7 +56,7 @@ def analysis_file(job: Analysis, name: str) -> HttpResponseBase:
 
 
 def examples_file(experiment: Experiment) -> HttpResponse:
-    return _response(experiment, "examples.tex", latex.examples_document(materials_of(experiment)))
+    return _response(experiment, "examples.tex", latex.examples_document(materials_of(experiment), experiment.language))
 
 
 def myers_file(experiment: Experiment, number: int) -> HttpResponse:

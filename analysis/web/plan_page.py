@@ -9,13 +9,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
-from experiments.access import editable, viewable
+from experiments.access import viewable
 from experiments.design.materials import materials_of
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
 from minijudge_web.errors import Conflict
 
 from ..jobs.plan_requests import cancel, request_plan
+from ..jobs.requesting import waits_its_turn
 from ..models import Analysis
 from ..plots.figures import curve_figure
 from ..stats.curves import EFFECT_SIZES, WANTED_POWER, Curve
@@ -29,9 +30,22 @@ def _asked(form: Any) -> dict[str, Any]:
     return asked | {key: re.findall(r"[^\s,;]+", form.get(key, "")) for key in ("speakers", "sets")}
 
 
+def _as_typed(job: Analysis | None) -> dict[str, str]:
+    """The form that asks for this job again."""
+    options = job.options if job and job.kind == Analysis.Kind.POWER else {}
+    pilot = options.get("pilot")
+    return {
+        "contrast": str(options.get("contrast", 0) + 1),
+        "effect": str(pilot["experiment"]) if pilot else options.get("effect", "medium"),
+        "speakers": ", ".join(map(str, options.get("speakers", []))),
+        "sets": ", ".join(map(str, options.get("sets", []))),
+        "runs": str(options.get("runs") or ""),
+    }
+
+
 def _job_context(job: Analysis | None) -> dict[str, Any]:
     if job is None or not job.result:
-        return {"job": job}
+        return {"job": job, "waits_its_turn": job and waits_its_turn(job)}
     curve, is_power = msgspec.convert(job.result, Curve), job.kind == Analysis.Kind.POWER
     return {
         "job": job,
@@ -55,6 +69,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "experiment": experiment,
         "errors": errors,
+        "typed": request.POST if errors else _as_typed(job),
         "effects": EFFECT_SIZES,
         "pilots": pilots.filter(simulated=experiment.simulated).exclude(distribution="snap"),
         "contrasts": materials_of(experiment).contrasts,
@@ -63,7 +78,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def plan_job(request: HttpRequest, pk: int, job: int) -> HttpResponse:
-    experiment = (editable if request.method == "POST" else viewable)(request, pk)
+    experiment = viewable(request, pk)
     found = get_object_or_404(experiment.analyses.exclude(kind=Analysis.Kind.RESULTS), pk=job)
     if request.method == "POST":
         cancel(found)

@@ -11,7 +11,7 @@ from experiments.access import viewable
 from experiments.design.checks import earlier_snap_studies
 
 from ..exports.sections import summary_section
-from ..jobs.requesting import request_results
+from ..jobs.requesting import request_results, standing_for, waits_its_turn
 from ..jobs.stored_results import is_outdated
 from ..models import Analysis
 from ..stats.results import Result
@@ -34,7 +34,8 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     experiment = job.experiment
     context: dict[str, Any] = {"experiment": experiment, "job": job}
     if job.state != Analysis.State.DONE:
-        return context | {"slow": (timezone.now() - job.created_at).total_seconds() > SLOW_AFTER_SECONDS}
+        context["slow"] = (timezone.now() - job.created_at).total_seconds() > SLOW_AFTER_SECONDS
+        return context | {"waits_its_turn": waits_its_turn(job)}
     result = (findings := findings_of(job)).result
     index = chosen_contrast(request, result)
     context |= {
@@ -67,6 +68,7 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
 
 def job_state(request: HttpRequest, pk: int, job: int) -> HttpResponse:
     found = get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job, kind=Analysis.Kind.RESULTS)
+    found = standing_for(found)
     if found.state == Analysis.State.DONE and is_outdated(found):  # The site was upgraded while the page waited.
         found = request_results(found.experiment)
     return render(request, "analysis/_job.html", _job_context(request, found))

@@ -188,3 +188,17 @@ def test_the_command_prints_and_draws_a_curve(command, tmp_path):
     assert (code, output.out[:12]) == (0, "With 4 sets,")
     assert "4 sets" in (tmp_path / "curve.svg").read_text()
     assert command("power", "--effect", "huge")[0] == command("power", "--design", "5x5")[0] == 2
+
+
+def test_the_plan_form_keeps_what_was_typed_after_a_typo_and_after_cancelling(survey):
+    study = survey()
+    address = f"/experiments/{study.id}/plan/"
+    typed = {"effect": "large", "speakers": "12, 2o", "sets": "4", "runs": "30"}
+    refused = study.researcher.post(address, typed, format="multipart").text
+    started = study.researcher.post(address, typed | {"speakers": "12, 20"}, format="multipart")
+    cancelled = study.researcher.post(f"{address}{started.url.rpartition('=')[2]}/", follow=True).text
+    assert "Cancelled at" in cancelled
+    for page, speakers in ((refused, "12, 2o"), (cancelled, "12, 20")):
+        assert f'name="speakers" value="{speakers}"' in page
+        assert 'name="runs" value="30"' in page
+        assert '<option value="large" selected>' in page
