@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def mark_plans(apps, schema_editor):
+def mark_plans(apps: Any, schema_editor: Any) -> None:
     jobs = apps.get_model("analysis", "Analysis").objects.using(schema_editor.connection.alias)
     jobs.exclude(kind="results").update(is_long=True)
 

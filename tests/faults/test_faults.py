@@ -88,6 +88,26 @@ def kill_every_worker_that_takes_a_job(scene):
         scene.kill_workers_during(job)
         wait_for(lambda: scene.state(job)["state"] != "running")
     assert "stopped 3 times" in scene.ends(job)["error"]
+    scene.jobs.remove(job)  # the one job that may fail
+
+
+def close_the_lid(scene):
+    """Each sleep is longer than a lease."""
+    job = scene.ask("plans/", runs=10_000, speakers=[24], sets=[8])
+    processes = [scene.server.process, *scene.server.process.children(recursive=True)]
+    for _ in range(2):
+        wait_for(lambda: scene.state(job)["state"] == "running")
+        for process in processes:
+            process.suspend()
+        time.sleep(13)
+        for process in processes:
+            process.resume()
+        time.sleep(1)
+    with closing(sqlite3.connect(scene.disk / "data/minijudge.sqlite3")) as connection:
+        query = "SELECT interruptions FROM analysis_analysis WHERE id = ?"
+        assert connection.execute(query, [scene.state(job)["id"]]).fetchone() == (0,)
+    assert scene.study.researcher.delete(job).json()["state"] == "cancelled"
+    scene.jobs.remove(job)
 
 
 def restart_redis(scene):
@@ -139,7 +159,7 @@ def fill_the_disk(scene):
 
 EVERYWHERE = [kill_the_web_processes, kill_everything, kill_a_worker_mid_job, fill_the_disk]
 FAULTS = {
-    "laptop": [*EVERYWHERE, kill_every_worker_that_takes_a_job],
+    "laptop": [*EVERYWHERE, kill_every_worker_that_takes_a_job, close_the_lid],
     "server": [*EVERYWHERE, restart_redis, restart_postgresql],
 }
 
@@ -171,6 +191,6 @@ def test_no_acknowledged_answer_is_lost_or_doubled(set_up, tmp_path):
         assert scene.study.researcher.get(f"{scene.study.url}participants/").json()["count"] == crowd.finished
         assert max(lists.values()) - min(lists.values()) <= 1
         assert not crowd.unexpected
-        assert all((job := scene.ends(url))["result"] or job["error"] for url in scene.jobs)
+        assert [scene.ends(url)["error"] for url in scene.jobs] == [None] * len(scene.jobs)
         assert finished_analysis(scene.study)["contrasts"][0]["participants"] == crowd.finished
         assert scene.study.slug not in server.log
