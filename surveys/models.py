@@ -24,14 +24,18 @@ def counted() -> Q:
     return Q(state=Participant.State.COMPLETE, exclusion="")
 
 
-def answering(patience: timedelta = IDLE_AFTER) -> Q:
+def unfinished() -> Q:
+    """Participants whose answers would enter the results if they finished."""
+    return Q(state=Participant.State.STARTED, exclusion="")
+
+
+def answering() -> Q:
     """Participants who are still at it. A printed sheet never goes idle."""
     now = timezone.now()
-    answers = Trial.objects.filter(participant=OuterRef("pk"), answered_at__gt=now - patience)
-    recent = Q(started_at__gt=now - min(FIRST_ANSWER_WITHIN, patience)) | Q(
-        Exists(answers), started_at__gt=now - LONGEST_HOLD
-    )
-    return Q(recent | Q(on_paper=True), state=Participant.State.STARTED, exclusion="")
+    answers = Trial.objects.filter(participant=OuterRef("pk"), answered_at__gt=now - IDLE_AFTER)
+    has_just_started = Q(started_at__gt=now - FIRST_ANSWER_WITHIN)
+    has_answered_lately = Q(Exists(answers), started_at__gt=now - LONGEST_HOLD)
+    return unfinished() & (has_just_started | has_answered_lately | Q(on_paper=True))
 
 
 class NewTrial(NamedTuple):
@@ -84,6 +88,15 @@ class Participant(models.Model):
     @property
     def status(self) -> str:
         return "excluded" if self.exclusion else "unfinished" if self.state == self.State.STARTED else self.state
+
+    @property
+    def minutes(self) -> float | None:
+        """From consent to the last answer, where that is known."""
+        if self.on_paper or not self.started_at or not self.finished_at:
+            return None
+        if self.finished_at < self.started_at:  # The server's clock was set back meanwhile.
+            return None
+        return round((self.finished_at - self.started_at).total_seconds() / 60, 1)
 
     def add_trials(self, trials: Iterable[NewTrial]) -> None:
         """In SQL, as bulk_create takes several times as long, and a lecture hall queues behind each start."""

@@ -54,5 +54,6 @@ urlpatterns = [
     path("api/participants/<slug:token>/", participant_api.Session.as_view(), name="api-session"),
     path("api/participants/<slug:token>/audio/<slug:key>/", participant_api.Audio.as_view(), name="api-audio"),
     path("api/participants/<slug:token>/comment/", participant_api.Comment.as_view(), name="api-comment"),
+    path("api/surveys/<slug:slug>/audio/<slug:key>/", participant_api.AudioOfTestRun.as_view(), name="api-test-audio"),
     path("api/surveys/<slug:slug>/participants/", participant_api.Participants.as_view(), name="api-participants"),
 ]

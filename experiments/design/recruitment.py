@@ -8,6 +8,9 @@ from urllib.parse import quote
 
 Outcome = Literal["completion", "screen_out", "no_consent"]
 OUTCOMES: tuple[Outcome, ...] = ("completion", "screen_out", "no_consent")
+SONA_CODE = re.compile(r"(?<=[?&]survey_code=)[^&#]*")
+# A real submission's ID has 24 hexadecimal digits. Prolific's preview makes one up, such as 035orbpf1pk3.
+PROLIFIC_PREVIEW_SESSION = re.compile(r"0[0-9a-z]{9,12}")
 
 
 @dataclass(frozen=True)
@@ -17,19 +20,21 @@ class Platform:
     link_query: str = ""
     code_url: str = ""  # where a bare code is handed in
     advice: str = ""
-    sends_replacements: bool = False  # as soon as someone gives up
+    rewards: bool = True  # It pays or credits people, and decides how many to send.
+    id_can_be_typed: bool = False  # if the link lacks it
 
 
 PLATFORMS = {
-    "": Platform("None: I send the link myself"),
+    "": Platform("None: I send the link myself", rewards=False),
     "prolific": Platform(
         "Prolific",
         "PROLIFIC_PID",
         "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
         "https://app.prolific.com/submissions/complete?cc=",
         "Paste this as the study's URL in Prolific, and Prolific's completion code into the settings here.",
-        sends_replacements=True,
+        id_can_be_typed=True,
     ),
+    # Nobody knows their SONA code, and a student number typed in its place could credit someone else.
     "sona": Platform(
         "SONA",
         "id",
@@ -42,6 +47,7 @@ PLATFORMS = {
         advice=(
             "Paste this as the project's URL in Connect, and its redirect or completion code into the settings here."
         ),
+        id_can_be_typed=True,
     ),
     "other": Platform("Another platform, with a completion code", advice="Each person gets a code when they finish."),
 }
@@ -67,9 +73,15 @@ def id_in(query: Mapping[str, str], platform: str) -> str:
     return next((found for name in names if name and (found := real_id(query.get(name, "")))), "")
 
 
+def is_platform_preview(query: Mapping[str, str]) -> bool:
+    return "PROLIFIC_PID" in query and bool(PROLIFIC_PREVIEW_SESSION.fullmatch(query.get("SESSION_ID", "")))
+
+
 def ending(recruitment: Mapping[str, str], outcome: Outcome, platform_id: str = "") -> dict[str, str]:
     """The code to show and the address to go on to, where there are such."""
     given, code_url = recruitment[outcome], PLATFORMS[recruitment["platform"]].code_url
     if is_url(given):
-        return {"url": re.sub(r"(?<=[?&]survey_code=)[^&#]*", lambda _: quote(platform_id, safe=""), given)}
+        if SONA_CODE.search(given) and not platform_id:
+            return {}  # It could credit nobody, and holds the study's secret.
+        return {"url": SONA_CODE.sub(lambda _: quote(platform_id, safe=""), given)}
     return {"code": given, **({"url": code_url + quote(given, safe="")} if code_url else {})} if given else {}

@@ -5,3 +5,12 @@ export function element(tag, properties = {}, ...children) {
   node.append(...children);
   return node;
 }
+
+const failing = new Set();
+
+// The page's notice of failure is shown for as long as something is failing, and no longer.
+export function setFailing(what, isFailing) {
+  if (isFailing) failing.add(what);
+  else failing.delete(what);
+  byId("failed").hidden = failing.size === 0;
+}

@@ -3,6 +3,31 @@
 import { Memory } from "./memory.js";
 import { pause, request } from "./network.js";
 
+// For a preview or a test run: it takes answers as the real one does, and sends and keeps none.
+export class Wastebasket {
+  constructor(ending) {
+    this.ending = ending;
+    this.answered = new Set();
+    this.judgments = new Map();
+  }
+
+  has(position) {
+    return this.answered.has(position);
+  }
+
+  hold(position, judgment) {
+    this.judgments.set(position, judgment);
+  }
+
+  held(position) {
+    return this.judgments.get(position);
+  }
+
+  add(position) {
+    this.answered.add(position);
+  }
+}
+
 export class Outbox {
   constructor(session, onChange) {
     this.session = session;
@@ -19,6 +44,15 @@ export class Outbox {
     return this.stored.has(position) || this.memory.get(position) !== null;
   }
 
+  // A judgment is sent with the reply to its comprehension question, and waits here until then.
+  hold(position, judgment) {
+    if (!this.held(position)) this.memory.set(`held-${position}`, judgment);
+  }
+
+  held(position) {
+    return this.memory.get(`held-${position}`);
+  }
+
   // The first answer to a trial stands, in whichever tab it was given.
   add(position, answer) {
     if (!this.has(position)) this.memory.set(position, answer);
@@ -30,13 +64,13 @@ export class Outbox {
     this.sending = true;
     for (let failures = 0, step; !this.gone && (step = this.nextStep()); ) {
       const { status, data } = await request(...step.request);
-      const held = status === 200 || data.code === "answered";
-      if (held && step.position) this.stored.add(step.position);
+      const isStored = status === 200 || data.code === "answered";
+      if (isStored && step.position) this.stored.add(step.position);
       this.ending ??= data.ending;
       this.gone ||= status === 404;
-      this.stuck = !held;
+      this.stuck = !isStored;
       this.onChange();
-      if (held && (step.position || this.ending)) failures = 0;
+      if (isStored && (step.position || this.ending)) failures = 0;
       else await pause(failures++);
     }
     this.sending = false;

@@ -1,13 +1,13 @@
 // Recordings are fetched ahead of their trials, and played from a tap, as Safari requires.
 
-import { byId } from "./dom.js";
+import { byId, setFailing } from "./dom.js";
 import { pause } from "./network.js";
 
 const loaded = new Map();
 // One element for all: once a tap has started it, Safari lets it play again.
 const player = new Audio();
 player.onerror = () => (byId("unplayable").hidden = false);
-player.onplaying = () => (byId("unplayable").hidden = byId("failed").hidden = true);
+player.onplaying = () => (byId("unplayable").hidden = true);
 
 export const canPlay = (type) => player.canPlayType(type) !== "";
 
@@ -21,10 +21,12 @@ async function fetchUntilItComes(url) {
     try {
       const response = await fetch(url);
       if (response.headers.get("Content-Type").startsWith("audio/")) {
-        return (loaded.get(url).source = URL.createObjectURL(await response.blob()));
+        loaded.get(url).source = URL.createObjectURL(await response.blob());
+        setFailing(url, false);
+        return loaded.get(url).source;
       }
     } catch {}
-    if (failures === 3) byId("failed").hidden = false;
+    if (failures === 3) setFailing(url, true);
     await pause(failures);
   }
 }

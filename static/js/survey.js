@@ -1,24 +1,30 @@
 // A participant's way through a survey: consent, trials, and the finish once the server holds every answer.
 
-import { byId } from "./dom.js";
+import { byId, setFailing } from "./dom.js";
 import { Memory } from "./memory.js";
 import { pause, request } from "./network.js";
-import { Outbox } from "./outbox.js";
+import { Outbox, Wastebasket } from "./outbox.js";
 import { canPlay, playTestTone, preload, stop } from "./sound.js";
 import { TrialView } from "./trial-view.js";
 
 const TRIALS_AHEAD = 5;
 const RETURN_AFTER_MS = 5000;
 const DEAD_ENDS = ["declined", "full", "closed", "screened", "withdrawn", "no-sound"];
+const UNDER_WAY = ["trial", "question", "saving"];
+const BEFORE_CONSENT = ["no-credit", "welcome"];
+const NO_PLACE = ["full", "closed", "paused"];
 const setup = JSON.parse(byId("setup").textContent);
+const isReal = !setup.preview && !setup.test;
 // Two people can share a browser, as in a lab, if their links carry different IDs.
 const memory = new Memory(`${setup.slug}/${setup.platformId}`);
 const sessionUrl = () => `/api/participants/${memory.get("token")}/`;
 const on = (id, type, action) => byId(id)?.addEventListener(type, action);
-let session, outbox, ended;
+let session, outbox, ended, returnTimer;
 
-const view = new TrialView(show, (position, answer) => {
-  outbox.add(position, answer);
+const view = new TrialView(show, (trial, given) => {
+  if (trial.question && !view.isAsking) outbox.hold(trial.position, given);
+  else outbox.add(trial.position, { ...outbox.held(trial.position), ...given });
+  setFailing("request", false);
   advance();
 });
 
@@ -26,35 +32,40 @@ function show(name, { code, url } = {}) {
   byId("code-line").hidden = !code;
   byId("code").textContent = code ?? "";
   Object.assign(byId("go-back"), { hidden: !url, href: url ?? "" });
-  byId("comment").hidden = name !== "finished" || Boolean(setup.preview);
-  byId("withdraw").hidden = !memory.get("token") || Boolean(setup.preview);
-  if (byId("next-speaker")) byId("next-speaker").hidden = name === "welcome" || name === "saving";
+  byId("comment").hidden = name !== "finished" || !isReal;
+  byId("withdraw").hidden = !memory.get("token") || !isReal;
+  if (byId("offer-test")) byId("offer-test").hidden = name !== "welcome";
+  if (byId("next-speaker")) byId("next-speaker").hidden = BEFORE_CONSENT.includes(name) || UNDER_WAY.includes(name);
   if (byId("hand-back")) byId("hand-back").hidden = !DEAD_ENDS.includes(name) || Boolean(code || url);
   if (!byId(name).hidden) return;
-  if (name === "finished" && url) returnToPlatform(url);
+  setFailing("request", false);
+  if (name === "finished" && url && isReal) returnToPlatform(url);
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== name;
-  byId(name).querySelector("h1").focus();
+  byId(name).querySelector("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 // People skip a last button, and would get no credit. It happens once, so that they can come back to withdraw.
 function returnToPlatform(url) {
   if (memory.get("returned")) return;
-  const timer = setTimeout(() => {
+  returnTimer = setTimeout(() => {
     memory.set("returned", true);
     location.assign(url);
   }, RETURN_AFTER_MS);
-  for (const id of ["comment", "withdraw"]) on(id, "focusin", () => clearTimeout(timer));
 }
 
 function advance() {
   if (ended) return;
+  if (outbox.gone) return leave("unlinked");
   const trial = session.trials.find(({ position }) => !outbox.has(position));
-  byId("unsent").hidden = !outbox.stuck || outbox.gone;
-  if (outbox.gone) return show("closed");
+  byId("unsent").hidden = !outbox.stuck;
   if (!trial) return outbox.ending ? show("finished", outbox.ending) : show("saving");
   const coming = session.trials.slice(trial.position - 1, trial.position + TRIALS_AHEAD);
   for (const url of coming.flatMap(({ audio }) => audio ?? [])) if (url) preload(url);
-  if (trial !== view.trial) view.show(trial, session.trials.length);
+  const isJudged = Boolean(outbox.held(trial.position));
+  if (trial === view.trial && isJudged === view.isAsking) return;
+  if (isJudged) view.ask(trial);
+  else view.show(trial, session.trials.length);
 }
 
 function begin(started) {
@@ -71,10 +82,9 @@ function begin(started) {
   advance();
 }
 
-function beginPreview() {
-  const answered = new Set();
-  session = { trials: setup.preview };
-  outbox = { has: (position) => answered.has(position), add: (position) => answered.add(position), ending: {} };
+function beginUnsaved(trials, ending = {}) {
+  session = { trials };
+  outbox = new Wastebasket(ending);
   advance();
 }
 
@@ -86,76 +96,113 @@ function background() {
 
 async function attempt(method, url, body, ...expected) {
   const reply = await request(method, url, body);
-  byId("failed").hidden = expected.includes(reply.status);
+  setFailing("request", !expected.includes(reply.status));
+  return reply;
+}
+
+async function requestStart(details) {
+  const body = { consent: true, consent_version: setup.consentVersion, background: background(), ...details };
+  byId("agree").disabled = true;
+  const reply = await attempt("POST", setup.startUrl, body, 200, 201, 404, 409);
+  byId("agree").disabled = false;
+  if (reply.status === 404) show("closed");
   return reply;
 }
 
 async function start() {
   // If the reply is lost, the same key gets the same place back.
   memory.set("start", memory.get("start") ?? [...crypto.getRandomValues(new Uint32Array(5))].join("-"));
-  const body = {
-    consent: true,
-    consent_version: setup.consentVersion,
+  const { status, data } = await requestStart({
     start_key: memory.get("start"),
     platform_id: byId("platform-id")?.value ?? setup.platformId,
     id_was_typed: Boolean(byId("platform-id")),
-    background: background(),
-  };
-  byId("agree").disabled = true;
-  const { status, data } = await attempt("POST", setup.startUrl, body, 201, 409);
-  byId("agree").disabled = false;
+  });
+  if (NO_PLACE.includes(data.code)) memory.set("start", null); // It started nothing, so there is nothing to get back.
   if (status === 201) begin(data);
   else if (data.code === "outdated") location.reload();
   else if (status === 409) show(data.code, data.ending);
+}
+
+async function startTestRun() {
+  const { status, data } = await requestStart({ test: true });
+  if (status === 200) beginUnsaved(data.trials, setup.test.finished);
+  else if (status === 409) show(data.code, setup.test[data.code]);
 }
 
 async function resume() {
   for (let failures = 0; memory.get("token"); failures++) {
     const { status, data } = await attempt("GET", sessionUrl(), undefined, 200, 404);
     if (status === 200) return begin(data);
-    if (status === 404) memory.clear();
+    // They may have come back to withdraw, and must not be left thinking that it can still be done.
+    if (status === 404 && setup.refusal) return leave("unlinked");
+    if (status === 404) forgetRecord();
     else await pause(failures);
   }
-  // Someone who started before may get back in although the survey is full.
-  show(memory.get("start") || setup.platformId ? "welcome" : (setup.refusal ?? "welcome"));
+  // If the reply to their start was lost, they have a place although the survey is now full or closed.
+  const mayHaveStarted = memory.get("start") && byId("welcome");
+  if (setup.refusal && !mayHaveStarted) show(setup.refusal);
+  else show(setup.lacksCredit ? "no-credit" : "welcome");
 }
 
-function forget() {
+function forgetRecord() {
+  if (memory.get("token")) new Memory(memory.get("token")).clear();
+  memory.clear();
+}
+
+function end() {
   ended = true;
   stop();
-  memory.clear();
-  if (!outbox) return;
-  outbox.gone = true;
-  outbox.memory.clear();
+  clearTimeout(returnTimer);
+  if (outbox) outbox.gone = true;
+  if (isReal) forgetRecord();
 }
 
+// A token that the server doesn't know may have been deleted or anonymised: that is "unlinked". Only the reply to
+// their own withdrawal shows that their answers are gone.
+function leave(name) {
+  end();
+  byId("unsent").hidden = true;
+  show(name);
+}
+
+history.scrollRestoration = "manual";
 on("about", "submit", (event) => {
   event.preventDefault();
-  (setup.preview ? beginPreview : start)();
+  if (setup.preview) beginUnsaved(setup.preview);
+  else if (setup.test) startTestRun();
+  else start();
 });
+on("without-credit", "click", () => show("welcome"));
 on("decline", "click", () => show("declined", setup.declined));
 on("test-tone", "click", () => {
   playTestTone();
   byId("agree").disabled = false;
 });
+on("comment", "focusin", () => clearTimeout(returnTimer));
+on("comment", "input", () => (byId("comment-sent").hidden = true));
 on("comment", "submit", async (event) => {
   event.preventDefault();
-  const { status } = await attempt("PUT", `${sessionUrl()}comment/`, { comment: byId("comment-text").value }, 200);
+  const field = byId("comment-text");
+  const comment = field.value;
+  const { status } = await attempt("PUT", `${sessionUrl()}comment/`, { comment }, 200, 404);
+  if (status === 404 && !ended) leave("unlinked");
   byId("comment-sent").hidden = status !== 200;
+  // A second comment is added to the first, so the box must not send the first again.
+  if (status === 200 && field.value.startsWith(comment)) field.value = field.value.slice(comment.length);
 });
+on("withdraw", "focusin", () => clearTimeout(returnTimer));
 on("withdraw", "click", async ({ target }) => {
+  clearTimeout(returnTimer); // Safari gives a button no focus.
   if (!confirm(target.dataset.confirm)) return;
-  await attempt("DELETE", sessionUrl(), undefined, 200, 404);
-  if (!byId("failed").hidden) return;
-  forget();
-  show("withdrawn");
+  const { status } = await attempt("DELETE", sessionUrl(), undefined, 200, 404);
+  if (status === 200) leave("withdrawn");
+  else if (status === 404 && !ended) leave("unlinked");
 });
 on("next-speaker", "click", () => {
-  if (outbox?.sending) return (byId("unsent").hidden = false);
-  forget();
+  end();
   location.reload();
 });
 
-if (!setup.audioTypes.every(canPlay)) show("no-sound");
-else if (setup.preview) show("welcome");
-else resume();
+if (!setup.audioTypes.every(canPlay) && !setup.refusal) show("no-sound");
+else if (isReal) resume();
+else show(setup.refusal ?? "welcome");

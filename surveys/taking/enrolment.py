@@ -1,13 +1,10 @@
 """Gives a consenting person a place, a number and their trials."""
 
 import hashlib
-from collections import Counter
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
-from django.utils import timezone
 from rest_framework.exceptions import Throttled
 
 from experiments.design.materials import Item, materials_of
@@ -21,48 +18,56 @@ from minijudge_web.guards import rates
 from ..assignment.dealing import items_at, lists_at
 from ..assignment.ordering import in_order
 from ..assignment.seeded import derived_seed
-from ..models import IDLE_AFTER, NewTrial, Participant, answering, counted
+from ..models import NewTrial, Participant
+from .places import extra_place, free_place, quietest_place
 
 # In a day, one source can start this many, and two more for each planned participant.
 SPARE_STARTS = 1_000
-# A platform that sends someone to a full survey has had a place handed back, by whoever has gone quiet.
-PATIENCE_IF_REPLACED = timedelta(minutes=1)
 REFUSALS = {"closed": "This survey is not open.", "paused": "This survey is paused.", "full": "This survey is full."}
 
 
-def free_place(experiment: Experiment, gives_way: bool, patience: timedelta = IDLE_AFTER) -> int | None:
-    """A place on the least-filled list. Those of idle and excluded participants are free again."""
-    holds = counted() | (answering(patience) & (Q() if gives_way else Q(gives_way=False)))
-    places = experiment.participants.order_by().values_list("place", flat=True)
-    held = list(places.filter(holds))
-    if not experiment.is_snap and len(held) >= experiment.planned_participants:
+def refusal_by_state(experiment: Experiment) -> str | None:
+    """The key in REFUSALS of why nobody at all can start."""
+    if experiment.deleted_at:
+        return "closed"
+    if experiment.current_state == Experiment.State.OPEN:
         return None
-    # Someone who has lost their hold lately may only be listening to the lecturer, so their place goes last.
-    may_return = Q(state=Participant.State.STARTED, exclusion="", started_at__gt=timezone.now() - IDLE_AFTER)
-    taken, lists = set(held), materials_of(experiment).contrasts[0].list_count
-    lapsed = set(places.filter(may_return).exclude(holds)) - taken
-    filled = Counter([place % lists for place in (*held, *lapsed)])
-    # Beyond one run of lists past the last place given, every list has already been offered.
-    in_reach = range(min(experiment.planned_participants, max(taken | lapsed, default=0) + lists + 1))
-    return min(set(in_reach) - taken, key=lambda place: (place in lapsed, filled[place % lists], place), default=None)
+    return "paused" if experiment.current_state == Experiment.State.PAUSED else "closed"
 
 
-def place_or_refusal(experiment: Experiment, gives_way: bool = False, has_id: bool = False) -> int | str:
-    """A free place, or the key in REFUSALS of why there is none."""
-    if experiment.current_state != Experiment.State.OPEN:
-        return "paused" if experiment.current_state == Experiment.State.PAUSED else "closed"
+def place_or_refusal(
+    experiment: Experiment, *, gives_way: bool = False, has_id: bool = False, on_paper: bool = False
+) -> int | str:
+    """A place, or the key in REFUSALS of why there is none.
+
+    A platform keeps its own count, and has promised pay or credit to whoever it sends. It sends one more than there
+    are places when someone has given up, or when the researcher has ordered more.
+    """
+    if refusal := refusal_by_state(experiment):
+        return refusal
+    platform = PLATFORMS[experiment.recruitment["platform"]]
+    is_sent = has_id if platform.id_parameter else platform.rewards and not on_paper
     place = free_place(experiment, gives_way)
-    if place is None and has_id and PLATFORMS[experiment.recruitment["platform"]].sends_replacements:
-        place = free_place(experiment, gives_way, PATIENCE_IF_REPLACED)
+    if place is None and is_sent:
+        place = quietest_place(experiment)
+    # With no ID, nothing but the cap keeps one person from finishing again and again for more codes.
+    if place is None and is_sent and platform.id_parameter:
+        place = extra_place(experiment)
     return "full" if place is None else place
 
 
-def refusal_for_visitor(experiment: Experiment) -> str | None:
-    """Why someone who has only opened the link could not start."""
-    is_open = experiment.current_state == Experiment.State.OPEN
-    if is_open and experiment.participants_started < experiment.planned_participants:
+def refusal_for_visitor(experiment: Experiment, platform_id: str = "") -> str | None:
+    """Why someone who has only opened the link could neither start nor resume."""
+    if refusal := refusal_by_state(experiment):
+        has_started = platform_id and experiment.participants.filter(platform_id=platform_id).exists()
+        return None if has_started and not experiment.deleted_at else refusal
+    if experiment.participants_started < experiment.planned_participants:
         return None  # A lecture hall opens the link at once, and there is no need to count places for each.
-    return place if isinstance(place := place_or_refusal(experiment), str) else None
+    if platform_id and experiment.participants.filter(platform_id=platform_id).exists():
+        return None
+    will_have_id = bool(platform_id) or PLATFORMS[experiment.recruitment["platform"]].id_can_be_typed
+    place = place_or_refusal(experiment, has_id=will_have_id)
+    return place if isinstance(place, str) else None
 
 
 def trial_items(experiment: Experiment, place: int, seed: int) -> list[Item]:
@@ -112,9 +117,10 @@ def enrol(
     if earlier := _earlier(experiment, start_key, platform_id, id_was_typed):
         return earlier
     gives_way = bool(source) and _count_start(experiment, source)  # A refusal below undoes the count.
-    place, consent = place_or_refusal(experiment, gives_way, bool(platform_id)), wording_of(experiment)["consent"]
+    place = place_or_refusal(experiment, gives_way=gives_way, has_id=bool(platform_id), on_paper=on_paper)
     if isinstance(place, str):
         raise Conflict(REFUSALS[place], place)
+    consent = wording_of(experiment)["consent"]
     if accepted_version not in ("", consent_version(consent)):
         raise Conflict("The consent text has changed since it was shown.", "outdated")
 

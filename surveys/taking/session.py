@@ -82,10 +82,9 @@ def page_texts(experiment: Experiment) -> dict[str, Any]:
     }
 
 
-def preview_trials(experiment: Experiment, place: int, seed: int) -> list[dict[str, Any]]:
-    """Trials that are stored nowhere, so that a preview can never count."""
+def preview_trials(experiment: Experiment, place: int, seed: int, audio_url: str) -> list[dict[str, Any]]:
+    """Trials that are stored nowhere, so that a preview or a test run can never count."""
     items = trial_items(experiment, place, seed)
-    audio_url = reverse("api-recordings", args=[experiment.pk])
     return [
         _trial(materials_of(experiment), position, item.sentences, audio_url) for position, item in enumerate(items, 1)
     ]

@@ -17,6 +17,7 @@ from experiments.web.quick_start import KINDS
 from experiments.web.requests import survey_link
 from minijudge_web.links import reach
 
+from ..assignment.summary import design_summary
 from ..models import Participant
 from ..records.progress import progress_of
 
@@ -40,6 +41,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "experiment": experiment,
         "materials": materials,
+        "summary": design_summary(experiment, materials),
         "hints": design_hints(experiment, materials),
     }
     if experiment.is_draft:
@@ -51,6 +53,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         }
     else:
         context["platform"] = PLATFORMS[experiment.recruitment["platform"]]
+        context["has_sheets"] = experiment.participants.filter(on_paper=True).exists()
         context |= {"progress": progress_of(experiment), "link": survey_link(request, experiment), "reach": reach()}
     return render(request, "surveys/overview.html", context)
 

@@ -1,5 +1,7 @@
 """REST routes for taking a survey. They need no account."""
 
+from typing import Any
+
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -7,20 +9,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from experiments.design.fields import Label, clean_text
-from experiments.design.questions import read_background
+from experiments.design.fields import Label
+from experiments.design.questions import is_screened_out, read_background
 from experiments.design.recordings import audio_response
 from experiments.design.recruitment import ending, id_in, real_id
-from experiments.models import Experiment, Recording
+from experiments.models import Experiment, Recording, new_seed
+from minijudge_web.errors import Conflict
 from minijudge_web.guards.rates import source_of
 
 from ..models import Participant
 from ..records.erasure import delete_participant
 from ..taking.answers import store_answer
-from ..taking.enrolment import enrol
-from ..taking.session import completion_of, session_of
+from ..taking.comments import add_comment
+from ..taking.enrolment import REFUSALS, enrol, refusal_by_state
+from ..taking.session import completion_of, preview_trials, session_of
 
-LONGEST_COMMENT = 5_000
+SCREENED = {"detail": "This survey is for other speakers.", "code": "screened"}
 
 
 class StartSerializer(serializers.Serializer):
@@ -32,6 +36,7 @@ class StartSerializer(serializers.Serializer):
     platform_id = Label(max_length=200, default="", allow_blank=True)
     id_was_typed = serializers.BooleanField(default=False, help_text="If so, it resumes nobody's survey.")
     background = serializers.DictField(default=dict)
+    test = serializers.BooleanField(default=False, help_text="If so, 200 with trials and no token. Nothing is stored.")
 
     def validate_consent(self, consent: bool) -> bool:
         if not consent:
@@ -48,25 +53,36 @@ def _participant(token: str) -> Participant:
     return get_object_or_404(Participant.objects.select_related("experiment"), token=token)
 
 
+def _start_test_run(experiment: Experiment, background: dict[str, Any]) -> Response:
+    if refusal := refusal_by_state(experiment):
+        raise Conflict(REFUSALS[refusal], refusal)
+    if is_screened_out(experiment, background):
+        return Response(SCREENED, status=409)
+    seed = new_seed()
+    place = seed % experiment.planned_participants
+    return Response({"trials": preview_trials(experiment, place, seed, f"/api/surveys/{experiment.slug}/audio/")})
+
+
 class Participants(Public):
     def post(self, request: Request, slug: str) -> Response:
         experiment = get_object_or_404(Experiment, slug=slug, deleted_at=None, imported=False)
         start = StartSerializer().run_validation(request.data)
+        background = read_background(experiment, start["background"])
+        if start["test"]:
+            return _start_test_run(experiment, background)
         participant = enrol(
             experiment,
             start_key=start["start_key"],
             platform_id=real_id(start["platform_id"])
             or id_in(request.query_params.dict(), experiment.recruitment["platform"]),
             id_was_typed=start["id_was_typed"],
-            background=read_background(experiment, start["background"]),
+            background=background,
             accepted_version=start["consent_version"],
             source=source_of(request),
         )
         if participant.state == Participant.State.SCREENED_OUT:
             way_out = ending(experiment.recruitment, "screen_out", participant.platform_id)
-            return Response(
-                {"detail": "This survey is for other speakers.", "code": "screened", "ending": way_out}, status=409
-            )
+            return Response({**SCREENED, "ending": way_out}, status=409)
         return Response(session_of(participant), status=201)
 
 
@@ -87,16 +103,19 @@ class Answer(Public):
 
 class Comment(Public):
     def put(self, request: Request, token: str) -> Response:
-        participant, given = (
-            _participant(token),
-            request.data.get("comment") if isinstance(request.data, dict) else None,
-        )
-        participant.comment = clean_text(given, "A comment", LONGEST_COMMENT)
-        participant.save(update_fields=["comment"])
-        return Response({"comment": participant.comment})
+        given = request.data.get("comment") if isinstance(request.data, dict) else None
+        return Response({"comment": add_comment(token, given)})
 
 
 class Audio(Public):
     def get(self, request: Request, token: str, key: str) -> HttpResponseBase:
         theirs = Recording.objects.filter(experiment__participants__token=token)
         return audio_response(get_object_or_404(theirs, key=key))
+
+
+class AudioOfTestRun(Public):
+    def get(self, request: Request, slug: str, key: str) -> HttpResponseBase:
+        experiment = get_object_or_404(Experiment, slug=slug)
+        if refusal := refusal_by_state(experiment):
+            raise Conflict(REFUSALS[refusal], refusal)
+        return audio_response(get_object_or_404(experiment.recordings, key=key))

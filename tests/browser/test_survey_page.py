@@ -1,14 +1,13 @@
 """How other survey tools have failed their participants, tried in a real browser."""
 
-import gzip
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ..server import wait_for
 from ..studies import csv_rows, design
-from ..surveys.test_around_the_trials import PROLIFIC
+from ..surveys.test_around_the_trials import PROLIFIC, SONA_URL
+from ..surveys.test_places import PROLIFIC_PREVIEW
 from .conftest import begin, expect_finished, ready_trial
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
@@ -122,10 +121,180 @@ def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page):
     page.on("response", lambda response: responses.append(response))
     ready_trial(begin(page, study.link))
     assert all(response.url.startswith(site.url) for response in responses)
-    assert sum(len(gzip.compress(response.body())) for response in responses) < 25_000
+    # What went over the wire, headers included.
+    sizes = [response.request.sizes() for response in responses]
+    assert sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) <= 25_000
     expect(page.locator("html")).to_have_attribute("translate", "no")
     expect(page.locator("#stimulus")).to_have_attribute("lang", "he")
     expect(page.locator("#stimulus .sentence")).to_have_css("direction", "rtl")
+
+
+def test_compressed_files_are_not_sent_again_and_replies_with_secrets_are_not_compressed(site):
+    styles = site.visitor.get("/static/minijudge.css")
+    assert styles.headers["Content-Encoding"] == "gzip"
+    assert site.visitor.get(styles.url, headers={"If-None-Match": styles.headers["ETag"]}).status_code == 304
+    assert site.visitor.get(styles.url, headers={"Accept-Encoding": "identity"}).content == styles.content
+    for reply in (site.survey(design(sets=20)).start(), site.visitor.get("/sign-in/", follow_redirects=True)):
+        assert "Content-Encoding" not in reply.headers
+
+
+def withdraw(page):
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Withdraw").click()
+
+
+def responses_of(study, count):
+    wait_for(lambda: len(study.rows()) == count, 15)
+    return [row["response"] for row in study.rows()]
+
+
+def test_withdrawing_after_anonymising_does_not_claim_a_deletion(site, new_page):
+    study = site.survey(design(sets=1))
+    staying, returning = pages = [begin(new_page(), study.link) for _ in range(2)]
+    for page in pages:
+        answer(page, 2)
+        expect_finished(page)
+    study.researcher.post(f"{study.url}close/")
+    assert study.researcher.post(f"{study.url}anonymise/").status_code == 204
+    withdraw(staying)
+    returning.reload()
+    for page in pages:
+        expect(page.get_by_text("Anonymous answers are kept")).to_be_visible()
+        expect(page.get_by_text("Your answers have been deleted")).to_be_hidden()
+        expect(page.get_by_role("button", name="Withdraw")).to_be_hidden()
+    assert len(study.rows()) == 4
+
+
+def test_someone_can_withdraw_from_a_deleted_experiment(site, new_page):
+    study = site.survey(design())
+    page = begin(new_page(), study.link)
+    answer(page)
+    responses_of(study, 1)
+    study.researcher.delete(study.url)
+    page.reload()
+    withdraw(page)
+    expect(page.get_by_text("Your answers have been deleted")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("This survey is not open")).to_be_visible()
+    study.researcher.post(f"{study.url}restore/")
+    assert study.rows() == []
+
+
+def test_each_trial_starts_at_its_top_on_a_small_phone(site, new_page):
+    sentences = [{"context": "A long story. " * 12, "text": text} for text in ("One.", "Two.")]
+    labels = ["Awful", "Bad", "Poor", "So-so", "Fair", "Good", "Perfect"]
+    study = site.survey({"task": "likert", "scale_labels": labels, "contrasts": [{"sets": [sentences]}]})
+    page = begin(new_page(**PHONE | {"viewport": {"width": 375, "height": 553}}), study.link)
+    for _ in range(2):
+        ready_trial(page)
+        assert page.evaluate("scrollY") == 0
+        page.get_by_role("button", name="Perfect").scroll_into_view_if_needed()
+        assert page.evaluate("scrollY") > 0
+        page.get_by_role("button", name="Perfect").tap()
+    expect_finished(page)
+
+
+def test_every_point_of_a_long_scale_can_be_typed(site, new_page):
+    study = site.survey(design(sets=3, task="likert", scale_points=11))
+    page = begin(new_page(), study.link)
+    for count, keys in enumerate(["10", "11", "1", "1\n", "15", "07"], 1):
+        ready_trial(page)
+        page.keyboard.type(keys, delay=100)
+        responses = responses_of(study, count)
+    assert responses == ["10", "11", "1", "1", "5", "7"]
+
+
+@pytest.mark.parametrize("task", ["yes-no", "slider"])
+def test_a_reload_during_a_question_keeps_the_judgment(site, new_page, task):
+    sentences = [{"text": text, "question": "Was it short?", "question_answer": True} for text in ("One.", "Two.")]
+    study = site.survey({"task": task, "contrasts": [{"sets": [sentences]}]})
+    page = begin(new_page(), study.link)
+    expect(page.locator("#stimulus")).to_be_visible()
+    if task == "slider":
+        page.locator("#slider").press("Home")
+    answer(page, key="Enter" if task == "slider" else "2")
+    expect(page.get_by_text("Was it short?")).to_be_visible()
+    page.reload()
+    page.locator("#question").get_by_role("button", name="Yes").click()
+    assert responses_of(study, 1) == ["0"]
+    assert csv_rows(study.download("participants.csv"))[0]["questions_right"] == "1"
+    expect(page.locator("#stimulus")).to_be_visible()
+
+
+@pytest.mark.parametrize(("language", "expected"), [("en", ["100", "53"]), ("ar", ["0", "47"])])
+def test_a_slider_follows_a_swipe_on_its_track_and_takes_arrows_at_once(site, new_page, language, expected):
+    study = site.survey(design(sets=1, task="slider", language=language))
+    page = begin(new_page(**PHONE), study.link)
+    expect(page.locator("#slider")).to_be_visible()
+    # As on an iPhone, these events come and the browser itself moves nothing.
+    for kind, x in [("pointerdown", 40), ("pointermove", 200), ("pointerup", 310)]:
+        page.locator("#slider").dispatch_event(kind, {"clientX": x, "pointerType": "touch"})
+    answer(page, key="Enter")
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    answer(page, key="Enter")
+    assert responses_of(study, 2) == expected
+
+
+def test_a_closed_survey_asks_for_no_consent(site, new_page):
+    study = site.survey(design(recruitment=PROLIFIC))
+    page = new_page()
+    page.goto(f"{study.link}?PROLIFIC_PID=5f3a")
+    study.researcher.post(f"{study.url}close/")
+    page.locator("#agree").click()
+    expect(page.get_by_text("This survey is not open")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("This survey is not open")).to_be_visible()
+    expect(page.locator("#agree")).to_be_hidden()
+
+
+def test_a_failure_is_shown_until_things_work_again(site, new_page):
+    study = site.survey(design())
+    page = begin(new_page(), study.link)
+    ready_trial(page)
+    page.context.set_offline(True)
+    withdraw(page)
+    expect(page.get_by_text("That did not work")).to_be_visible()
+    page.context.set_offline(False)
+    answer(page)
+    expect(page.get_by_text("That did not work")).to_be_hidden()
+
+
+def test_a_sona_link_with_no_id_says_so_before_consent(site, new_page):
+    study = site.survey(design(sets=1, recruitment={"platform": "sona", "completion": SONA_URL + "XXXX"}))
+    page = new_page()
+    page.goto(f"{study.link}?id=%SURVEY_CODE%")
+    expect(page.get_by_text("you would get no credit")).to_be_visible()
+    expect(page.locator("#agree")).to_be_hidden()
+    assert_accessible(page)
+    page.get_by_role("button", name="Take part without credit").click()
+    page.locator("#agree").click()
+    answer(page, 2)
+    expect_finished(page)
+    expect(page.get_by_role("link", name="Return")).to_be_hidden()
+
+
+def test_prolifics_preview_runs_the_whole_survey_and_counts_for_nothing(site, new_page):
+    study = site.survey(design(sets=1, recruitment=PROLIFIC))
+    page = begin(new_page(), study.link + PROLIFIC_PREVIEW)
+    expect(page.get_by_text("Test run:")).to_be_visible()
+    answer(page, 2)
+    expect(page.get_by_text("end of the test")).to_be_visible()
+    assert "DONE123" not in page.content()
+    assert csv_rows(study.download("participants.csv")) == []
+
+
+def test_the_overview_leads_to_a_test_run_that_ends_with_the_code(site, researcher):
+    study = site.survey(design(sets=1, recruitment=PROLIFIC))
+    researcher.goto(f"/experiments/{study.id}/")
+    with researcher.expect_popup() as opened:
+        researcher.get_by_role("link", name="Test the link").click()
+    page = opened.value
+    page.locator("#agree").click()
+    answer(page, 2)
+    expect(page.locator("#code")).to_have_text("DONE123")
+    assert_accessible(page)
+    assert csv_rows(study.download("participants.csv")) == []
 
 
 def test_declining_screening_commenting_and_withdrawing(site, new_page):
@@ -145,7 +314,11 @@ def test_declining_screening_commenting_and_withdrawing(site, new_page):
     native.get_by_label("anything that you would like").fill("=fun")
     native.get_by_role("button", name="Send").click()
     expect(native.get_by_text("Sent. Thank you.")).to_be_visible()
-    assert [row["comment"] for row in csv_rows(study.download("participants.csv"))] == ["", "'=fun"]
+    native.get_by_label("anything that you would like").press_sequentially("More.")
+    expect(native.get_by_text("Sent. Thank you.")).to_be_hidden()
+    native.get_by_role("button", name="Send").click()
+    expect(native.get_by_text("Sent. Thank you.")).to_be_visible()
+    assert [row["comment"] for row in csv_rows(study.download("participants.csv"))] == ["", "'=fun\n\nMore."]
     native.on("dialog", lambda dialog: dialog.accept())
     native.get_by_role("button", name="Withdraw").click()
     expect(native.get_by_text("have been deleted")).to_be_visible()
@@ -155,6 +328,8 @@ def test_declining_screening_commenting_and_withdrawing(site, new_page):
 def test_a_shared_device_goes_on_to_the_next_speaker(site, new_page):
     study = site.survey(design(sets=1))
     page = begin(new_page(), f"{study.link}?shared")
+    ready_trial(page)
+    expect(page.get_by_role("button", name="Next speaker")).to_be_hidden()
     answer(page, 2)
     expect_finished(page)
     page.get_by_role("button", name="Next speaker").click()

@@ -1,6 +1,8 @@
 """Consent, questions, recruitment, endings and erasure."""
 
+import re
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -12,7 +14,7 @@ from analysis.models import Analysis
 from experiments.wording import FOLDER, default_wording
 from surveys.models import Participant, Trial
 
-from ..studies import csv_rows, design
+from ..studies import GAP, THAT, csv_rows, design
 
 PROLIFIC = {"platform": "prolific", "completion": "DONE123", "screen_out": "OUT456", "no_consent": "NO789"}
 SONA_URL = "https://uni.sona-systems.com/webstudy_credit.aspx?experiment_id=1&credit_token=secret&survey_code="
@@ -184,14 +186,94 @@ def test_paper_sheets_hold_places_and_join_the_analysis(survey, owner, results):
     assert results(study)["contrasts"][0]["judgments"] == 6
 
 
-def test_prolifics_replacement_gets_the_place_of_whoever_went_quiet(survey):
-    study = survey(recruitment=PROLIFIC, participants=2)
-    _, active = (study.start(platform_id=name).json() for name in ("left", "active"))
-    assert study.start(platform_id="early").status_code == 409
-    Participant.objects.update(started_at=timezone.now() - timedelta(minutes=2))
-    study.answer(active, 1, 1)
-    assert [study.start(platform_id=name).status_code for name in ("replacement", "extra")] == [201, 409]
-    assert list(Participant.objects.values_list("place", flat=True)) == [0, 1, 0]
+def test_sheets_are_not_answering_now_and_can_be_entered_after_closing(survey, owner):
+    study = survey()
+    owner.post(f"{study.url}sheets/", {"count": 2})
+    study.start()
+    owner.post(f"{study.url}close/")
+    page = owner.get(f"/experiments/{study.id}/").text
+    assert "1 answering now · 2 paper sheets to type in" in page
+    assert f'href="/experiments/{study.id}/paper/">On paper' in page
+
+
+def test_someone_screened_out_has_not_left_unfinished(survey, owner):
+    study = survey(questions=[{"key": "native", "type": "yes-no", "admit": [True]}])
+    study.start(background={"native": False})
+    Participant.objects.update(exclusion="by the researcher")
+    assert "left unfinished" not in owner.get(f"/experiments/{study.id}/").text
+
+
+@pytest.mark.parametrize(
+    ("options", "summary"),
+    [
+        ({"sets": 1}, "2 conditions (That), 1 set, 1 list: each speaker judges 2 test sentences."),
+        (
+            {"sets": 8, "factors": [THAT, GAP], "distribution": "latin-square", "fillers": 3, "practice": ["Try."]},
+            "2 × 2 (That × Gap), 8 sets, a Latin square of 4 lists: "
+            "each speaker judges 8 test sentences, 3 fillers and 1 practice item.",
+        ),
+        (
+            {"distribution": "between"},
+            "2 conditions (That between speakers), 2 sets, 2 lists: each speaker judges 2 test sentences.",
+        ),
+        (
+            {"task": "forced-choice", "distribution": "latin-square"},
+            "2 conditions (That), 2 sets, 1 list: each speaker judges 2 test pairs.",
+        ),
+        ({"sets": 5, "distribution": "snap"}, "2 conditions (That), 5 sets: each speaker judges 1 test pair."),
+        (
+            {"contrasts": [{"name": "x", "sets": [["A.", "B."]]}, {"name": "y", "sets": [["A.", "C."]]}]},
+            "2 contrasts (2 conditions), 2 sets, 1 list: each speaker judges 3 test sentences.",
+        ),
+        (
+            {"contrasts": [{"factors": [THAT], "sets": [["A.", None]]}], "distribution": "latin-square"},
+            "2 conditions (That), 1 set, a Latin square of 2 lists: each speaker judges 0 to 1 test sentence.",
+        ),
+    ],
+)
+def test_the_overview_states_the_design_in_one_line(owner, options, summary):
+    draft = owner.post("/api/experiments/", design(**options)).json()["id"]
+    page = owner.get(f"/experiments/{draft}/").text
+    assert summary in re.sub("[\u2068\u2069]", "", page)
+
+
+def test_a_second_comment_is_added_and_a_repeated_one_is_not(survey, visitor):
+    url = f"/api/participants/{survey().take()[0]['token']}/comment/"
+    for comment in ("First.", "First.", "Second.\n\nThird.", "Second.\n\nThird.", ""):
+        assert visitor.put(url, {"comment": comment}).status_code == 200
+    assert Participant.objects.get().comment == "First.\n\nSecond.\n\nThird."
+    assert [visitor.put(url, {"comment": letter * 5000}).status_code for letter in "abcdef"] == [200] * 5 + [400]
+
+
+def test_a_comment_racing_a_withdrawal_is_stored_or_not_found(site):
+    study = site.survey(design(sets=1, participants=30))
+    urls = [f"/api/participants/{study.start().json()['token']}/" for _ in range(30)]
+    with ThreadPoolExecutor(4) as pool:
+        comments = []
+        for url in urls:
+            withdrawal = pool.submit(site.visitor.delete, url)
+            comments += [pool.submit(site.visitor.put, f"{url}comment/", json={"comment": text}) for text in "abc"]
+            assert withdrawal.result().status_code == 200
+    assert {comment.result().status_code for comment in comments} <= {200, 404}
+    assert csv_rows(study.download("participants.csv")) == []
+
+
+def test_a_clock_set_back_gives_no_minutes(survey):
+    study = survey()
+    session = study.start().json()
+    Participant.objects.update(started_at=timezone.now() + timedelta(hours=1))
+    study.finish(session)
+    assert csv_rows(study.download("participants.csv"))[0]["minutes"] == ""
+
+
+def test_a_deleted_experiments_page_asks_nobody_for_consent(survey, owner, visitor):
+    study = survey(wording={"consent": "Our own terms."})
+    owner.delete(study.url)
+    for query in ("", "?test"):
+        page = visitor.get(study.link + query)
+        assert (page.status_code, page.context["setup"]["refusal"]) == (404, "closed")
+        assert "Our own terms." not in page.text
+    assert study.start().status_code == 404
 
 
 def test_an_id_that_was_typed_or_can_be_guessed_opens_nobodys_record(survey):
