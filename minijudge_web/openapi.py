@@ -146,6 +146,7 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
     },
     "Comment": {"PUT": Operation("Store the closing comment", {200: OBJECT}, _json("comment", comment="string"))},
     "Audio": {"GET": Operation("Fetch a trial's recording", {200: FILE})},
+    "AudioOfTestRun": {"GET": Operation("Fetch a recording in a test run", {200: FILE})},
 }
 
 

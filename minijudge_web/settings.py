@@ -46,6 +46,7 @@ MIDDLEWARE = [
     "minijudge_web.guards.proxy.BehindProxy",
     "django.middleware.security.SecurityMiddleware",
     "minijudge_web.guards.content_policy.content_policy",
+    "minijudge_web.compression.CompressStaticFiles",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

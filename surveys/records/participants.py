@@ -14,12 +14,6 @@ from .exclusions import ANSWER_FIELDS, scores_of
 FEWEST_TO_VARY = 8  # Fewer answers can all be the same by chance.
 
 
-def _minutes(one: Participant) -> float | None:
-    if one.on_paper or not one.started_at or not one.finished_at:
-        return None
-    return round((one.finished_at - one.started_at).total_seconds() / 60, 1)
-
-
 def described(experiment: Experiment, participants: Sequence[Participant]) -> list[dict[str, Any]]:
     answers = defaultdict(list)
     trials = Trial.objects.filter(participant__in=participants, value__isnull=False)
@@ -34,7 +28,7 @@ def described(experiment: Experiment, participants: Sequence[Participant]) -> li
                 "status": one.status,
                 "list": one.lists[0],
                 "answered": len(answers[one.pk]),
-                "minutes": _minutes(one),
+                "minutes": one.minutes,
                 "median_rt_ms": scores.median_rt_ms,
                 "checks_passed": sum(scores.checks),
                 "checks": len(scores.checks),

@@ -19,7 +19,7 @@ RANKS = ["anonymous", "stranger", "viewer", "editor", "owner"]
 # The least that each route asks for. METHOD:name asks it for that method alone.
 NEEDS = {
     "anonymous": "health sign-in first-account ask-for-link set-password survey api-participants api-session "
-    "api-answer api-audio api-comment api-schema api-docs manual",
+    "api-answer api-audio api-test-audio api-comment api-schema api-docs manual",
     "stranger": "home sign-out account new-experiment new-experiment-reading api-experiments import-new api-segments "
     "import-results api-imports open-archive api-archives tokens api-tokens",
     "viewer": "experiment progress qr-code preview roster lists classroom checks sentences duplicate sharing results "
