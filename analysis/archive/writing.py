@@ -1,7 +1,6 @@
 """An experiment as one zip, laid out by the Psych-DS rules for deposit."""
 
 import json
-import mimetypes
 import tempfile
 import zipfile
 from collections import defaultdict
@@ -15,7 +14,7 @@ import msgspec
 from experiments.design.export import materials_rows
 from experiments.design.materials import Materials, materials_of
 from experiments.design.questions import without_free_text
-from experiments.design.recordings import open_recording
+from experiments.design.recordings import archived_name, open_recording, uploaded_recordings
 from experiments.design.storage import portable_document
 from experiments.models import Correction, Experiment
 from experiments.text.spreadsheets import as_text, csv_chunks
@@ -78,9 +77,7 @@ def _record(experiment: Experiment, with_answers: bool) -> Record:
         * with_answers
     )
     corrected = [materials.as_seen(materials.sentences[pk], revision) for pk, revision in history]
-    files = {
-        one.name: one.key + (mimetypes.guess_extension(one.content_type) or "") for one in experiment.recordings.all()
-    }
+    files = {one.name: archived_name(one) for one in uploaded_recordings(experiment)}
     return Record(
         format=FORMAT,
         design=portable_document(experiment, _as_opened(materials) if with_answers else materials),
@@ -128,7 +125,7 @@ def write_archive(experiment: Experiment, with_answers: bool) -> IO[bytes]:
             columns += (header := list(next(rows)))
             with archive.open(path, "w") as member:
                 member.writelines(csv_chunks(chain([header], rows), for_excel=False))
-        for recording in experiment.recordings.all():
+        for recording in uploaded_recordings(experiment):
             with open_recording(recording) as audio:
                 archive.writestr(AUDIO_FOLDER + record.recordings[recording.name], audio.read())
         description = _description(experiment, columns)

@@ -1,13 +1,19 @@
-"""Uploaded audio. Files are stored under their digests, and never served without a check of who asks."""
+"""Uploaded audio. Files are stored under their digests, and never served without a check of who asks.
+
+A stored recording is never replaced. To change what a sentence plays is to name another one, which is an edit of
+the design like any other, and can be undone.
+"""
 
 import hashlib
+import os.path
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import filetype
 from django.conf import settings
 from django.db import transaction
-from django.http import FileResponse
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404
 from rest_framework.exceptions import ValidationError
 
 from minijudge_web.disk import written_whole
@@ -15,55 +21,133 @@ from minijudge_web.errors import Conflict
 
 from ..limits import LARGEST_RECORDING, MOST_SENTENCES
 from ..models import Experiment, Recording
+from .audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of
 from .fields import clean_text
+from .validation import errors_of
 
-# What browsers can play, by the type that the file's first bytes show.
-PLAYABLE = {
-    "audio/mpeg": "audio/mpeg",
-    "audio/x-wav": "audio/wav",
-    "audio/mp4": "audio/mp4",
-    "video/mp4": "audio/mp4",
-    "audio/aac": "audio/aac",
-    "audio/ogg": "audio/ogg",
-    "audio/x-flac": "audio/flac",
-    "video/webm": "audio/webm",
-}
+LONGEST_NAME = 200
+# In place of a digest, for a recording that the design names and that has not been uploaded yet.
+AWAITED = "awaited"
+
+
+class CheckedFile(NamedTuple):
+    name: str
+    digest: str
+    content_type: str
+    upload: Any
 
 
 def stored_audio(digest: str) -> Path:
     return Path(settings.MEDIA_ROOT, "audio", digest)
 
 
-def _checked(upload: Any) -> tuple[str, str]:
-    name = clean_text(upload.name, "A file's name", 200)
+def uploaded_recordings(experiment: Experiment) -> QuerySet[Recording]:
+    return experiment.recordings.exclude(digest=AWAITED)
+
+
+def await_recordings(experiment: Experiment, names: Iterable[str | None]) -> None:
+    """Lets a new experiment's design name recordings, which can only be uploaded once it exists."""
+    wanted = {clean_text(name, "A recording's name", LONGEST_NAME) for name in names if name}
+    Recording.objects.bulk_create(Recording(experiment=experiment, name=name, digest=AWAITED) for name in wanted)
+
+
+def awaited_names(experiment: Experiment) -> list[str]:
+    """Of the recordings that a sentence is still waiting for."""
+    waiting = experiment.sentences.filter(recording__digest=AWAITED).order_by("number")
+    return list(dict.fromkeys(waiting.values_list("recording__name", flat=True)))
+
+
+def _checked(upload: Any, must_play: bool) -> CheckedFile:
+    name = clean_text(upload.name, "A file's name", LONGEST_NAME)
     if upload.size > LARGEST_RECORDING:
-        raise ValidationError({"files": [f"{name} is larger than {LARGEST_RECORDING // 2**20} MB. Save it as MP3."]})
-    content_type = PLAYABLE.get(filetype.guess_mime(upload.read(8192)) or "") if upload.size else None
-    if content_type is None:
-        raise ValidationError({"files": [f"{name} is not MP3, WAV, M4A, Ogg, FLAC or WebM audio."]})
-    return name, content_type
+        raise ValidationError(f"{name} is larger than {LARGEST_RECORDING // 2**20} MB. Save it as MP3.")
+    content = upload.read()
+    audio_format = format_of(content)
+    if audio_format is None:
+        raise ValidationError(f"{name} is not MP3, WAV, M4A, Ogg, FLAC or WebM audio.")
+    if must_play and not audio_format.is_whole(content):
+        raise ValidationError(f"{name} is cut short or damaged. Copy or export it again.")
+    if must_play and audio_format is WAV and not browsers_play_wav(content):
+        raise ValidationError(f"{name} is a kind of WAV that browsers can't play. Save it as 16-bit PCM.")
+    return CheckedFile(name, hashlib.sha256(content).hexdigest(), audio_format.content_type, upload)
 
 
-def add_recordings(experiment: Experiment, uploads: list[Any]) -> list[str]:
-    """A file with the name of an earlier one replaces it."""
-    if not uploads:
-        raise ValidationError({"files": ["Choose at least one file."]})
-    if experiment.recordings.count() + len(uploads) > MOST_SENTENCES:
+def _all_checked(uploads: list[Any], must_play: bool) -> list[CheckedFile]:
+    files = []
+    problems = []
+    for upload in uploads:
+        try:
+            files.append(_checked(upload, must_play))
+        except ValidationError as error:
+            problems += errors_of(error)
+    if problems and files:
+        problems.append("None of the files was stored.")
+    if problems:
+        raise ValidationError({"files": problems})
+    return files
+
+
+def _free_name(file: CheckedFile, digests: dict[str, str]) -> str:
+    """Its own name, or else a numbered one. The same file sent again gets the name that it got before."""
+    stem, extension = os.path.splitext(file.name)
+    name = file.name
+    number = 1
+    while digests.get(name, AWAITED) not in (AWAITED, file.digest):
+        number += 1
+        ending = f" (upload {number}){extension[:20]}"
+        name = stem[: LONGEST_NAME - len(ending)] + ending
+    return name
+
+
+def _names_for(experiment: Experiment, files: list[CheckedFile], keep_both: bool) -> list[str]:
+    if not experiment.is_draft:
+        raise Conflict("The survey has opened, so its recordings can't change.")
+    digests = dict(experiment.recordings.values_list("name", "digest"))
+    names = []
+    for file in files:
+        name = _free_name(file, digests)
+        if name != file.name and not keep_both:
+            raise Conflict(
+                f"A different recording is already called “{file.name}”, so nothing was stored. "
+                "Rename the file, or send it with ?keep_both=1.",
+                "name-taken",
+            )
+        digests[name] = file.digest
+        names.append(name)
+    if len(digests) > MOST_SENTENCES:
         raise ValidationError({"files": [f"An experiment can have at most {MOST_SENTENCES:,} recordings."]})
-    described = {}
-    for upload, (name, content_type) in [(upload, _checked(upload)) for upload in uploads]:
-        upload.seek(0)
-        digest = hashlib.sha256(content := upload.read()).hexdigest()
-        with written_whole(stored_audio(digest)) as file:
-            file.write(content)
-        described[name] = {"digest": digest, "content_type": content_type}
+    return names
+
+
+def _store(experiment: Experiment, files: list[CheckedFile], keep_both: bool) -> list[str]:
+    _names_for(experiment, files, keep_both)  # A refusal should leave no file on the disk.
+    for file in files:
+        file.upload.seek(0)
+        with written_whole(stored_audio(file.digest)) as stored:
+            stored.write(file.upload.read())
     with transaction.atomic():
         experiment.lock()
-        if not experiment.is_draft:
-            raise Conflict("The survey has opened, so its recordings can't change.")
-        for name, fields in described.items():
+        names = _names_for(experiment, files, keep_both)  # A colleague may have uploaded meanwhile.
+        for name, file in zip(names, files, strict=True):
+            fields = {"digest": file.digest, "content_type": file.content_type}
             experiment.recordings.update_or_create(name=name, defaults=fields)
-    return list(described)
+    return names
+
+
+def add_recordings(experiment: Experiment, uploads: list[Any], keep_both: bool = False) -> list[str]:
+    """Stores all or none, and gives each one's name. With `keep_both`, a name that is taken gets a number."""
+    if not uploads:
+        raise ValidationError({"files": ["Choose at least one file."]})
+    return _store(experiment, _all_checked(uploads, must_play=True), keep_both)
+
+
+def restore_recordings(experiment: Experiment, uploads: list[Any]) -> None:
+    """An archive must open even if it holds a damaged recording, as that is what its participants heard."""
+    _store(experiment, _all_checked(uploads, must_play=False), keep_both=False)
+
+
+def archived_name(recording: Recording) -> str:
+    return recording.key + EXTENSIONS[recording.content_type]
 
 
 def open_recording(recording: Recording) -> Any:
@@ -71,6 +155,8 @@ def open_recording(recording: Recording) -> Any:
 
 
 def audio_response(recording: Recording) -> FileResponse:
+    if recording.digest == AWAITED:
+        raise Http404
     file = open_recording(recording)
     return FileResponse(
         file, content_type=recording.content_type, filename="audio", headers={"Cache-Control": "private, no-cache"}
