@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast, Substr
@@ -17,6 +17,9 @@ LEADING = ["participant", "status", "list", "order", "contrast", "set", "sentenc
 ANSWER = ["response", "rt_ms", "answered_at"]
 CHOICE = ["other_sentence_id", "other_sentence", "side", "other_side"]
 TRAILING = ["role", "context", "audio", "question_correct", "exclusion", "simulated"]
+# Scripts may count on the places of the columns above and of platform_id, so these come after them.
+QUESTION = ["question_text", "question_reply"]
+OTHER_STIMULUS = ["other_context", "other_audio"]
 COLUMN_MEANINGS = {
     "participant": "The participant's number, in order of starting.",
     "status": "complete, unfinished or excluded. Only complete participants count in the results.",
@@ -38,8 +41,22 @@ COLUMN_MEANINGS = {
     "question_correct": "1 if the comprehension question was answered rightly, and 0 if not.",
     "exclusion": "Why the participant was excluded.",
     "simulated": "1 if the answer is simulated.",
+    "question_text": "The comprehension question that was asked.",
+    "question_reply": "The reply to it: 1 for yes and 0 for no.",
+    "other_context": "The text shown before the pair's other sentence.",
+    "other_audio": "The name of the other sentence's recording.",
 }
 TRIALS_PER_QUERY = 20_000
+
+
+class Shown(NamedTuple):
+    """An item, with the runs of columns that depend only on what was shown."""
+
+    item: Item
+    before_answer: Row
+    after_answer: Row
+    question: str
+    other_stimulus: Row
 
 
 class JudgmentTable:
@@ -59,7 +76,8 @@ class JudgmentTable:
     def factor_columns(self) -> dict[str, str]:
         """Each factor's column, which has its name unless a standard column already does."""
         names = dict.fromkeys(factor.name for contrast in self.materials.contrasts for factor in contrast.plan.factors)
-        standard, columns = {*LEADING, *ANSWER, *CHOICE, *TRAILING, "platform_id"}, {}
+        standard = {*LEADING, *ANSWER, *CHOICE, *TRAILING, "platform_id", *QUESTION, *OTHER_STIMULUS}
+        columns = {}
         for name in names:
             column = name
             while column in standard or (column != name and column in names):
@@ -69,18 +87,18 @@ class JudgmentTable:
 
     @property
     def columns(self) -> list[str]:
-        choice = CHOICE if self.experiment.is_forced_choice else []
-        return [
-            *LEADING,
-            *self.factor_columns.values(),
-            *ANSWER,
-            *choice,
-            *TRAILING,
-            *["platform_id"] * self.platform_ids,
-        ]
+        columns = [*LEADING, *self.factor_columns.values(), *ANSWER]
+        if self.experiment.is_forced_choice:
+            columns += CHOICE
+        columns += TRAILING
+        if self.platform_ids:
+            columns.append("platform_id")
+        columns += QUESTION
+        if self.experiment.is_forced_choice:
+            columns += OTHER_STIMULUS
+        return columns
 
-    def _describe(self, item: Item, first: int, revision: int, escape: Callable[[Any], Any]) -> tuple[Row, Row]:
-        """The columns before and after the answer that depend only on what was shown."""
+    def _describe(self, item: Item, first: int, revision: int, escape: Callable[[Any], Any]) -> Shown:
         seen: list[Text] = [self.materials.as_seen(sentence, revision) for sentence in item.sentences]
         name, levels = "", {}
         if item.contrast is not None:
@@ -98,8 +116,13 @@ class JudgmentTable:
         )
         sides = ("first", "second") if seen[0].id == first else ("second", "first")
         choice = (seen[1].number, seen[1].text, *sides) if len(seen) > 1 else ()
-        return tuple(map(escape, before)), tuple(
-            map(escape, (*choice, item.source.role, seen[0].context, seen[0].audio))
+        other_stimulus = (seen[1].context, seen[1].audio) if len(seen) > 1 else ()
+        return Shown(
+            item,
+            before_answer=tuple(map(escape, before)),
+            after_answer=tuple(map(escape, (*choice, item.source.role, seen[0].context, seen[0].audio))),
+            question=escape(item.question.question) if item.question else "",
+            other_stimulus=tuple(map(escape, other_stimulus)),
         )
 
     def _batches(self) -> Iterator[list[Participant]]:
@@ -122,7 +145,7 @@ class JudgmentTable:
 
     def rows(self, escape: Callable[[Any], Any] = lambda value: value) -> Iterator[Row]:
         """`escape` is applied to every value that may be a user's text."""
-        described: dict[tuple[int, int | None, int], list[tuple[Item, Row, Row]]] = {}
+        described: dict[tuple[int, int | None, int], list[Shown]] = {}
         for batch in self._batches():
             people = {
                 one.pk: (
@@ -142,8 +165,8 @@ class JudgmentTable:
                 number, status, lists, revision, trailing = people[pk]
                 if (shown := (first, second, revision)) not in described:
                     items = self.materials.items_showing(first, second)
-                    described[shown] = [(item, *self._describe(item, first, revision, escape)) for item in items]
-                for item, before, after in described[shown]:
+                    described[shown] = [self._describe(item, first, revision, escape) for item in items]
+                for item, before, after, question, other_stimulus in described[shown]:
                     list_number = lists[item.contrast or 0]
                     if item.contrast is None or item.list_number == list_number:
                         answer = (
@@ -152,4 +175,18 @@ class JudgmentTable:
                             moment and f"{moment[:10]}T{moment[11:]}Z",
                         )
                         right = None if replied is None else item.is_right(replied)
-                        yield (number, status, list_number, position, *before, *answer, *after, right, *trailing)
+                        reply = int(replied) if question and replied is not None else None
+                        yield (
+                            number,
+                            status,
+                            list_number,
+                            position,
+                            *before,
+                            *answer,
+                            *after,
+                            right,
+                            *trailing,
+                            question,
+                            reply,
+                            *other_stimulus,
+                        )
