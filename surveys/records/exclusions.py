@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import Any
 
+from django.db import transaction
+from django.http import Http404
 from rest_framework.exceptions import ValidationError
 
 from experiments.design.fields import clean_text
@@ -116,17 +118,89 @@ def rule_descriptions(experiment: Experiment) -> list[str]:
     return [description for description, applies in in_force.items() if applies]
 
 
-def exclude(participant: Participant, reason: Any) -> None:
+def is_excluded_by_rule(participant: Participant) -> bool:
+    # Older records kept the flag when someone was included again and then excluded by hand.
+    return participant.excluded_by_rule and participant.exclusion in RULE_REASONS.values()
+
+
+def is_reinstated(participant: Participant) -> bool:
+    """Whether the researcher overruled a rule that excludes them."""
+    return participant.excluded_by_rule and not participant.exclusion
+
+
+def lock(participant: Participant) -> None:
+    """Reload, and keep other writers out until the transaction ends."""
+    try:
+        participant.refresh_from_db(from_queryset=Participant.objects.select_for_update(no_key=True))
+    except Participant.DoesNotExist:  # They withdrew meanwhile.
+        raise Http404 from None
+
+
+def _decide(participant: Participant, reason: str, by_rule: bool) -> None:
+    participant.exclusion = reason
+    participant.excluded_by_rule = by_rule
+    participant.save(update_fields=["exclusion", "excluded_by_rule"])
+
+
+def _rule_broken_if_finished(participant: Participant) -> str:
+    return broken_rule(participant) if participant.state == Participant.State.COMPLETE else ""
+
+
+def _refuse_if_changed(participant: Participant, seen: str | None, wanted: str) -> None:
+    """`seen` is the exclusion that the researcher's page showed. A colleague or a rule may have decided since."""
+    if seen is None or participant.exclusion in (seen, wanted):
+        return
+    now = f"excluded (“{participant.exclusion}”)" if participant.exclusion else "included again"
+    raise Conflict(f"Participant {participant.number} was {now} after your page loaded. That decision stands.")
+
+
+def judge_again(participant: Participant) -> None:
+    """After a correction to their answers. What the researcher decided by hand stands."""
+    is_undecided = not participant.exclusion and not is_reinstated(participant)
+    if is_undecided or is_excluded_by_rule(participant):
+        reason = broken_rule(participant)
+        _decide(participant, reason, by_rule=bool(reason))
+
+
+@transaction.atomic
+def exclude(participant: Participant, reason: Any, seen: str | None = None) -> str:
+    """Returns the earlier reason, if this one replaced it."""
     if participant.experiment.is_snap:
         raise Conflict(
             "In SNAP only rules set before opening can exclude anyone, or any dissent could be explained away."
         )
-    participant.exclusion = " ".join(clean_text(reason or "", "The reason", 200).split())
-    if not participant.exclusion:
+    reason = " ".join(clean_text(reason or "", "The reason", 200).split())
+    if not reason:
         raise ValidationError({"reason": ["Give a reason. It goes into the report."]})
-    participant.save(update_fields=["exclusion"])
+    lock(participant)
+    if participant.state == Participant.State.SCREENED_OUT:
+        raise Conflict(
+            f"Participant {participant.number} was screened out, and has no answers to exclude.", "screened-out"
+        )
+    _refuse_if_changed(participant, seen, reason)
+    earlier = participant.exclusion
+    if reason == earlier:
+        return ""
+    _decide(participant, reason, by_rule=False)
+    return earlier
 
 
-def include(participant: Participant) -> None:
-    participant.exclusion = ""
-    participant.save(update_fields=["exclusion"])
+@transaction.atomic
+def include(participant: Participant, seen: str | None = None) -> str:
+    """Returns the reason for which they were excluded, if they were."""
+    lock(participant)
+    _refuse_if_changed(participant, seen, "")
+    earlier = participant.exclusion
+    if earlier:
+        overrules = is_excluded_by_rule(participant) or bool(_rule_broken_if_finished(participant))
+        _decide(participant, "", by_rule=overrules)
+    return earlier
+
+
+@transaction.atomic
+def apply_rules_again(participant: Participant) -> None:
+    """Undoes the overruling of a rule. SNAP allows this, as the rule was set before opening."""
+    lock(participant)
+    if is_reinstated(participant):
+        reason = _rule_broken_if_finished(participant)
+        _decide(participant, reason, by_rule=bool(reason))

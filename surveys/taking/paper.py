@@ -1,10 +1,13 @@
 """Surveys on paper (Myers 2009, §3.5). A printed sheet is a participant, who holds a place until it is discarded."""
 
+import hashlib
+import json
 from typing import Any
 
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
+from experiments.design.checks import some
 from experiments.design.materials import materials_of
 from experiments.design.questions import read_background
 from experiments.models import Experiment
@@ -13,11 +16,15 @@ from minijudge_web.errors import Conflict
 
 from ..models import Participant, Trial
 from ..records.erasure import answers_changed, delete_participant
+from ..records.exclusions import judge_again, lock
 from .answers import finish, read_answer
 from .enrolment import enrol
 
 MOST_SHEETS_AT_ONCE = 200
 SKIPPED = "-"
+
+# By position, what is typed for an item's judgment and for its question.
+Typed = dict[int, tuple[str, str]]
 
 
 @transaction.atomic
@@ -29,7 +36,9 @@ def add_sheets(experiment: Experiment, count: int) -> list[Participant]:
     return [enrol(experiment, on_paper=True) for _ in range(count)]
 
 
+@transaction.atomic
 def discard_sheet(sheet: Participant) -> None:
+    lock(sheet)
     if sheet.state != Participant.State.STARTED:
         raise Conflict("This sheet's answers have been entered. Exclude it instead.")
     delete_participant(sheet)
@@ -47,33 +56,78 @@ def _read(task: str, typed: str) -> Any:
     return int(typed) if typed.isdecimal() and len(typed) < 4 else typed
 
 
-@transaction.atomic
-def enter_sheet(sheet: Participant, typed: dict[int, tuple[str, str]], background: dict[str, Any]) -> None:
-    """For each position, what was typed for its judgment and for its question. Entering a sheet again corrects it."""
-    experiment, trials, problems = sheet.experiment, list(sheet.trials.order_by("position")), []
+def _read_item(experiment: Experiment, judgment: str, reply: str) -> tuple[int | None, bool | None]:
+    """Either can be blank while the other is answered."""
+    value = None
+    if judgment != SKIPPED:
+        value = read_answer({"value": _read(experiment.task, judgment)}, *experiment.answer_range)["value"]
+    if reply in ("", SKIPPED):
+        return value, None
+    return value, bool(read_answer({"value": _read(Task.YES_NO, reply)}, 0, 1)["value"])
+
+
+def _fill_in(experiment: Experiment, trials: list[Trial], typed: Typed) -> None:
+    problems = []
     for trial in trials:
         judgment, reply = (text.strip() for text in typed.get(trial.position, ("", "")))
-        trial.value = trial.question_answer = None
         try:
-            if judgment != SKIPPED:
-                given = {
-                    "value": _read(experiment.task, judgment),
-                    "question_answer": None if reply in ("", SKIPPED) else _read(Task.YES_NO, reply),
-                }
-                answer = read_answer(given, *experiment.answer_range)
-                trial.value, trial.question_answer = answer["value"], answer["question_answer"]
+            trial.value, trial.question_answer = _read_item(experiment, judgment, reply)
         except ValidationError:
-            problems.append(
-                (
-                    f"Item {trial.position}: “{judgment} {reply}” is not an answer. Type {SKIPPED} for one left blank."
-                ).replace(" ”", "”")
-            )
+            given = f"{judgment} {reply}".strip()
+            problems.append(f"Item {trial.position}: “{given}” is not an answer. Type {SKIPPED} for one left blank.")
     if problems:
         raise ValidationError(problems[:10])
+
+
+def _corrected_background(sheet: Participant, given: dict[str, Any]) -> dict[str, Any]:
+    """An answer that was left alone stays, even if its question has since been changed or removed."""
+    asked = {question["key"] for question in sheet.experiment.questions}
+    kept = {key: answer for key, answer in sheet.background.items() if key not in asked or given.get(key) == answer}
+    changed = {key: answer for key, answer in given.items() if key not in kept}
+    return kept | read_background(sheet.experiment, changed)
+
+
+def _answers(trials: list[Trial], background: dict[str, Any]) -> dict[str, Any]:
+    """All that a sheet holds, by what a message calls it."""
+    items = {f"item {trial.position}": (trial.value, trial.question_answer) for trial in trials}
+    return items | {f"“{key}”": answer for key, answer in background.items()}
+
+
+def _version(answers: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(answers, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def version_of(sheet: Participant) -> str:
+    """Changes whenever the sheet's stored answers do."""
+    return _version(_answers(list(sheet.trials.all()), sheet.background))
+
+
+def _refuse_if_different(stored: dict[str, Any], entered: dict[str, Any]) -> None:
+    if places := [place for place in stored | entered if stored.get(place) != entered.get(place)]:
+        raise Conflict(
+            f"This sheet was saved somewhere else after you opened it, and yours differs in {some(places, 10)}. "
+            "Nothing was changed. Check those against the paper, then save again to use yours.",
+            "stale",
+        )
+
+
+@transaction.atomic
+def enter_sheet(sheet: Participant, typed: Typed, background: dict[str, Any], seen: str | None = None) -> None:
+    """Entering a sheet again corrects it. `seen` is the version that the typist started from."""
+    lock(sheet)
+    trials = list(sheet.trials.order_by("position"))
+    stored = _answers(trials, sheet.background)
+    _fill_in(sheet.experiment, trials, typed)
+    background = _corrected_background(sheet, background)
+    if seen not in (None, _version(stored)):
+        _refuse_if_different(stored, _answers(trials, background))
+
     Trial.objects.bulk_update(trials, ["value", "question_answer"], batch_size=200)
-    # The rules judge the corrected answers afresh.
-    afresh = {"exclusion": "", "excluded_by_rule": False} if sheet.excluded_by_rule else {}
-    changes = {"state": Participant.State.STARTED, "background": read_background(experiment, background), **afresh}
-    Participant.objects.filter(pk=sheet.pk).update(**changes)
-    finish(sheet.pk)
-    answers_changed.send(Participant, experiment=experiment)
+    sheet.background = background
+    sheet.save(update_fields=["background"])
+    if sheet.state == Participant.State.STARTED:
+        finish(sheet.pk)
+        sheet.refresh_from_db()
+    else:
+        judge_again(sheet)
+    answers_changed.send(Participant, experiment=sheet.experiment)

@@ -9,15 +9,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from rest_framework.exceptions import ValidationError
 
 from experiments.access import editable, viewable
-from experiments.design.questions import questions_of
+from experiments.design.questions import Question, questions_of
 from experiments.design.validation import errors_of
+from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
 from experiments.web.requests import survey_link
 from minijudge_web.errors import Conflict
 from minijudge_web.links import reach
 
 from ..models import Participant
-from ..taking.paper import SKIPPED, add_sheets, discard_sheet, enter_sheet, typed_form
+from ..records.exclusions import broken_rule, is_reinstated
+from ..taking.paper import SKIPPED, Typed, add_sheets, discard_sheet, enter_sheet, typed_form, version_of
 from ..taking.session import page_texts, session_of
 
 
@@ -35,7 +37,8 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
         number = number if number.isdecimal() and len(number) < 9 else "0"
         try:
             if "discard" in request.POST:
-                discard_sheet(get_object_or_404(sheets, number=number))
+                if sheet := sheets.filter(number=number).first():  # After a double click it has already gone.
+                    discard_sheet(sheet)
             else:
                 add_sheets(experiment, int(number))
             return redirect("paper", pk)
@@ -51,51 +54,122 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "surveys/paper.html", context)
 
 
+def _paper_instructions(experiment: Experiment, shown: dict[str, Any]) -> str:
+    """Paper has no slider to move. A researcher's own instructions still come before our usual ones."""
+    own = experiment.wording
+    if experiment.task != Task.SLIDER or ("instructions_slider" in own and "instructions_slider_on_paper" not in own):
+        return shown["instructions"]
+    return shown["texts"]["instructions_slider_on_paper"]
+
+
 def printable(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = editable(request, pk)
     waiting = experiment.participants.filter(on_paper=True, state=Participant.State.STARTED).select_related("consent")
-    sheets = [(sheet, session_of(sheet)["trials"]) for sheet in waiting]
-    return render(request, "surveys/printable.html", {"sheets": sheets, **page_texts(experiment)})
+    context = page_texts(experiment)
+    context["instructions"] = _paper_instructions(experiment, context)
+    context["sheets"] = [(sheet, session_of(sheet)["trials"]) for sheet in waiting]
+    return render(request, "surveys/printable.html", context)
 
 
-def _typed_background(form: Any, questions: list[dict[str, Any]]) -> dict[str, Any]:
-    background = {question["key"]: form.get(f"about-{question['key']}", "") for question in questions}
-    for question in questions:
-        with suppress(KeyError, ValueError):  # What can't be converted is refused later, by name.
-            convert: Any = {"yes-no": {"true": True, "false": False}.__getitem__, "number": float}.get(
-                question["type"], str
-            )
-            background[question["key"]] = convert(background[question["key"]])
-    return background
+def _as_field(answer: Any) -> str:
+    """A background answer as its form field holds it."""
+    if isinstance(answer, bool):
+        return "true" if answer else "false"
+    return "" if answer is None else str(answer)
+
+
+def _from_field(question: Question, text: str, stored: Any) -> Any:
+    if text == _as_field(stored):
+        return stored
+    if text.strip() == SKIPPED and text not in question["options"]:
+        return None
+    if question["type"] == "yes-no":
+        return {"true": True, "false": False}.get(text, text)
+    if question["type"] == "number":
+        with suppress(ValueError):  # What can't be converted is refused later, by name.
+            return float(text)
+    return text
+
+
+def _ticks(question: Question, stored: Any) -> dict[str, str]:
+    """The label of each box that can be ticked, by its value. A question whose answer is written has none."""
+    ticks = {option: option for option in question["options"]}
+    if question["type"] == "yes-no":
+        ticks = {"true": "Yes", "false": "No"}
+    if ticks and stored is not None:
+        ticks.setdefault(_as_field(stored), f"{stored} (no longer offered)")
+    return ticks
+
+
+def _question_rows(sheet: Participant, fields: dict[str, str | None]) -> list[dict[str, Any]]:
+    rows = []
+    for question in questions_of(sheet.experiment):
+        ticks = _ticks(question, sheet.background.get(question["key"]))
+        rows.append(question | {"ticks": ticks.items(), "answer": fields[question["key"]]})
+    return rows
+
+
+def _stored_items(sheet: Participant) -> Typed:
+    blank = SKIPPED if sheet.state == Participant.State.COMPLETE else ""
+    return {
+        position: (typed_form(sheet.experiment.task, value) or blank, typed_form(Task.YES_NO, reply) or blank)
+        for position, value, reply in sheet.trials.values_list("position", "value", "question_answer")
+    }
+
+
+def _saved_message(sheet: Participant, earlier_exclusion: str) -> str:
+    saved = f"Sheet {sheet.number} is saved."
+    if sheet.exclusion and sheet.exclusion == earlier_exclusion:
+        return f"{saved} It stays excluded: “{sheet.exclusion}”."
+    if sheet.exclusion:
+        return f"{saved} A rule excludes it: “{sheet.exclusion}”."
+    if earlier_exclusion:
+        return f"{saved} It now breaks no rule, and counts again."
+    if is_reinstated(sheet) and (reason := broken_rule(sheet)):
+        return f"{saved} It stays included, as was decided, despite a rule: “{reason}”."
+    return saved
 
 
 def enter(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    experiment, errors = editable(request, pk), []
-    sheets, questions = experiment.participants.filter(on_paper=True), questions_of(experiment)
+    experiment = editable(request, pk)
+    sheets = experiment.participants.filter(on_paper=True)
     sheet = get_object_or_404(sheets, number=number)
-    blank, background = SKIPPED * (sheet.state == Participant.State.COMPLETE), sheet.background
-    typed = {
-        position: (typed_form(experiment.task, value) or blank, typed_form(Task.YES_NO, reply))
-        for position, value, reply in sheet.trials.values_list("position", "value", "question_answer")
-    }
+    version = version_of(sheet)
+    typed = _stored_items(sheet)
+    keys = [question["key"] for question in experiment.questions]
+    # None leaves a question with nothing ticked, where "" ticks “Left blank”.
+    fields: dict[str, str | None] = dict.fromkeys(keys)
+    if sheet.state == Participant.State.COMPLETE:
+        fields = {key: _as_field(sheet.background.get(key)) for key in keys}
+    errors = []
     if request.method == "POST":
-        typed = {n: (request.POST.get(f"value-{n}", ""), request.POST.get(f"reply-{n}", "")) for n in typed}
-        background = _typed_background(request.POST, questions)
+        form = request.POST
+        typed = {n: (form.get(f"value-{n}", ""), form.get(f"reply-{n}", "")) for n in typed}
+        fields = {key: form.get(f"about-{key}") for key in keys}
+        background = {
+            key: _from_field(question, fields[key] or "", sheet.background.get(key))
+            for key, question in zip(keys, experiment.questions, strict=True)
+        }
+        earlier_exclusion = sheet.exclusion
         try:
-            enter_sheet(sheet, typed, background)
+            enter_sheet(sheet, typed, background, form.get("seen"))
         except ValidationError as error:
             errors = errors_of(error)
+            version = form.get("seen", version)  # They have not yet been told of any other save.
+        except Conflict as error:
+            errors = errors_of(error)
         else:
-            messages.success(request, f"Sheet {number} is saved.")
+            messages.success(request, _saved_message(sheet, earlier_exclusion))
             following = sheets.filter(state=Participant.State.STARTED, number__gt=number).first()
             return redirect("enter-sheet", pk, following.number) if following else redirect("paper", pk)
     low, high = experiment.answer_range
     context = {
         "experiment": experiment,
         "sheet": sheet,
+        "version": version,
         "errors": errors,
         "trials": [(trial, *typed[trial["position"]]) for trial in session_of(sheet)["trials"]],
-        "questions": [question | {"answer": background.get(question["key"])} for question in questions],
+        "questions": _question_rows(sheet, fields),
         "answers": " ".join([SKIPPED, *(TASKS[experiment.task].paper_keys or map(str, range(low, high + 1)))]),
         "replies": " ".join([SKIPPED, *TASKS[Task.YES_NO].paper_keys]),
     }

@@ -47,5 +47,4 @@ class OneSheet(APIView):
             raise serializers.ValidationError({"answers": [f"This sheet has {items} items."]})
         typed = {position: answer.partition(" ")[::2] for position, answer in enumerate(entry["answers"], 1)}
         enter_sheet(sheet, typed, entry["background"])
-        sheet.refresh_from_db()
         return Response(_described(sheet))

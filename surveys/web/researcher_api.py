@@ -38,7 +38,9 @@ class Roster(GenericAPIView):
 class Exclusion(APIView):
     def put(self, request: Request, pk: int, number: int) -> Response:
         participant = get_object_or_404(editable(request, pk).participants, number=number)
-        exclude(participant, request.data.get("reason") if isinstance(request.data, dict) else None)
+        replaced = exclude(participant, request.data.get("reason") if isinstance(request.data, dict) else None)
+        if replaced:
+            return Response({"reason": participant.exclusion, "replaced": replaced})
         return Response({"reason": participant.exclusion})
 
     def delete(self, request: Request, pk: int, number: int) -> Response:
