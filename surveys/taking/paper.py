@@ -28,7 +28,11 @@ Typed = dict[int, tuple[str, str]]
 
 
 @transaction.atomic
-def add_sheets(experiment: Experiment, count: int) -> list[Participant]:
+def add_sheets(experiment: Experiment, count: int, newest_seen: int | None = None) -> list[Participant]:
+    """`newest_seen` is the highest number among the sheets that the researcher's page showed."""
+    experiment.lock()
+    if newest_seen is not None and experiment.participants.filter(on_paper=True, number__gt=newest_seen).exists():
+        raise Conflict("Sheets have just been added, and are listed below. Press Add again if you need more.")
     if any(sentence.audio for sentence in materials_of(experiment).sentences.values()):
         raise Conflict("A survey with recordings can't be printed.")
     if not 1 <= count <= MOST_SHEETS_AT_ONCE:

@@ -29,18 +29,24 @@ def classroom(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "surveys/classroom.html", context)
 
 
+def _whole_number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 9 else None
+
+
 def paper(request: HttpRequest, pk: int) -> HttpResponse:
-    experiment, errors = editable(request, pk), []
+    experiment = editable(request, pk)
     sheets = experiment.participants.filter(on_paper=True)
+    errors = []
     if request.method == "POST":
-        number = request.POST.get("discard") or request.POST.get("count", "")
-        number = number if number.isdecimal() and len(number) < 9 else "0"
+        form = request.POST
         try:
-            if "discard" in request.POST:
-                if sheet := sheets.filter(number=number).first():  # After a double click it has already gone.
+            if "discard" in form:
+                # After a double click it has already gone.
+                if sheet := sheets.filter(number=_whole_number(form.get("discard", "")) or 0).first():
                     discard_sheet(sheet)
             else:
-                add_sheets(experiment, int(number))
+                count = _whole_number(form.get("count", "")) or 0
+                add_sheets(experiment, count, _whole_number(form.get("newest", "")))
             return redirect("paper", pk)
         except (ValidationError, Conflict) as error:
             full = getattr(error, "code", "") == "full"
@@ -50,7 +56,8 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
                 else errors_of(error)
             )
     waiting = any(sheet.state == Participant.State.STARTED for sheet in sheets)
-    context = {"experiment": experiment, "sheets": sheets, "waiting": waiting, "errors": errors}
+    newest = max((sheet.number for sheet in sheets), default=0)
+    context = {"experiment": experiment, "sheets": sheets, "waiting": waiting, "newest": newest, "errors": errors}
     return render(request, "surveys/paper.html", context)
 
 

@@ -107,6 +107,14 @@ def test_a_reply_is_kept_where_the_judgment_was_left_blank(survey, owner):
     assert [(row["response"], row["question_reply"]) for row in study.rows()] == [("", "1"), ("1", "")]
 
 
+def test_a_double_click_adds_sheets_once(sheet):
+    page = f"/experiments/{sheet.study.id}/paper/"
+    assert 'name="newest" value="1"' in sheet.client.get(page).text
+    sheet.client.post(page, {"count": 2, "newest": 1}, "multipart")
+    assert "have just been added" in sheet.client.post(page, {"count": 2, "newest": 1}, "multipart").text
+    assert Participant.objects.count() == 3
+
+
 def test_discarding_twice_ends_on_the_list_of_sheets(sheet):
     for _ in range(2):
         assert (
