@@ -82,6 +82,8 @@ def test_a_new_take_goes_to_its_own_cell_says_so_and_can_be_undone(editor):
 def test_a_damaged_third_file_is_named_and_keeps_its_cell(editor, sent_again):
     grid = editor(design(sets=2))
     files = {"1a.wav": wav(0.1), "1b.wav": wav(0.2), "2a.wav": wav(0.3), "2b.wav": wav(0.4)}
+    if len(sent_again) == 1:  # The cursor must find the gap among files that go by name, too.
+        grid.upload({"1a.wav": files["1a.wav"]})
     grid.upload(files | {"2a.wav": wav(0.3)[:-500]})
     expect(grid.page.locator("#saved")).to_have_text("1 recording not saved")
     expect(grid.report).to_contain_text("Uploaded 3 of 4 recordings.2a.wav is cut short")
