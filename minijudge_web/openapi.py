@@ -97,7 +97,9 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
     },
     "Recordings": {
         "GET": Operation("List the recordings", {200: LIST}),
-        "POST": Operation("Upload recordings", {201: OBJECT}, _form("files", files={"type": "array", "items": FILE})),
+        "POST": Operation(
+            "Upload recordings", {201: OBJECT}, _form("files", files={"type": "array", "items": FILE}), ("keep_both",)
+        ),
     },
     "OneRecording": {"GET": Operation("Fetch a recording", {200: FILE})},
     "JudgmentsCsv": {"GET": Operation("Download the judgments", {200: FILE}, switches=("verbatim", "platform_ids"))},

@@ -3,10 +3,12 @@
 import csv
 import io
 import random
+import struct
 
 THAT = {"name": "That", "levels": ["absent", "present"]}
 GAP = {"name": "Gap", "levels": ["object", "subject"]}
-WAVE = b"RIFF$\0\0\0WAVEfmt " + bytes(32)
+# Eight samples of silence: 8-bit mono PCM at 8,000 Hz.
+WAVE = struct.pack("<4sI8sIHHIIHH4sI", b"RIFF", 44, b"WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, b"data", 8) + b"\x80" * 8
 
 
 def sets_of(count, conditions, prefix=""):

@@ -17,8 +17,8 @@ from experiments.design.corrections import correct_sentence
 from experiments.design.fields import clean_text
 from experiments.design.materials import materials_of
 from experiments.design.questions import without_free_text
-from experiments.design.recordings import add_recordings
-from experiments.design.storage import create_experiment, update_experiment
+from experiments.design.recordings import restore_recordings
+from experiments.design.storage import create_experiment
 from experiments.design.validation import errors_of
 from experiments.limits import MOST_PARTICIPANTS
 from experiments.models import Experiment
@@ -100,10 +100,8 @@ def _add_participant(
 
 @transaction.atomic
 def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -> Experiment:
-    experiment = create_experiment(owner, {"contrasts": [{"sets": [[None, None]]}]})
-    if recordings:
-        add_recordings(experiment, recordings)
-    update_experiment(experiment, record.design)
+    experiment = create_experiment(owner, record.design)
+    restore_recordings(experiment, recordings)
     if record.participants is None:
         return experiment
     numbers = {one.number for one in record.participants}

@@ -8,6 +8,7 @@ from ..models import Experiment, Role
 from ..text.pasted import split_mark
 from .materials import ContrastMaterials, Item, Materials, Text, materials_of
 from .mismatches import mismatched_sets
+from .recordings import awaited_names
 
 SNAP_PARTICIPANTS = 5
 # Counted in bytes, so that a Chinese character weighs as much as three letters.
@@ -40,6 +41,9 @@ def design_problems(experiment: Experiment, materials: Materials | None = None) 
         found = [problem for check in CONTRAST_CHECKS for problem in check(contrast, experiment)]
         problems += [Problem(problem.code, prefix + problem.message, problem.blocking) for problem in found]
     problems += [*_repeats(materials), *_marks(materials), *_fillers(materials), *_unsure_checks(materials)]
+    if experiment.pk and (awaited := awaited_names(experiment)):
+        message = f"Upload {some(awaited)}. In the editor, choose Recordings from the menu above the grid."
+        problems.append(Problem("missing-recording", message, blocking=True))
     if experiment.is_snap:
         problems += _snap(experiment, materials)
     return sorted(problems, key=lambda problem: not problem.blocking)

@@ -13,6 +13,7 @@ from .assembly import assemble
 from .document import ITEM_KEYS, Document, DocumentSerializer
 from .fields import TEXT_KEYS, SentenceData, write_sentence
 from .materials import ContrastMaterials, MatchedSet, Materials, Text, materials_of
+from .recordings import await_recordings
 from .recruitment import without_endings
 from .settings import SettingsSerializer
 
@@ -66,6 +67,7 @@ def apply_design(experiment: Experiment, document: Document) -> Experiment:
 
 
 def _store_design(experiment: Experiment, document: Document) -> None:
+    is_new = experiment.pk is None
     apply_design(experiment, document).revision += 1
     experiment.save()
     Cell.objects.filter(set__experiment=experiment).delete()
@@ -73,6 +75,8 @@ def _store_design(experiment: Experiment, document: Document) -> None:
         rows.only("experiment").delete()  # Without that field, Django fetches it for each row.
 
     materials, own = assemble(document), {"experiment_id": experiment.pk}
+    if is_new:
+        await_recordings(experiment, (one.audio for one in materials.sentences.values()))
     recordings = dict(experiment.recordings.values_list("name", "pk"))
     if absent := sorted({one.audio for one in materials.sentences.values() if one.audio} - set(recordings)):
         raise ValidationError(

@@ -17,12 +17,13 @@ from ..design.export import materials_rows
 from ..design.fields import clean_text, read_generator
 from ..design.materials import materials_of
 from ..design.proposal import propose
-from ..design.recordings import add_recordings, audio_response
+from ..design.recordings import add_recordings, audio_response, uploaded_recordings
 from ..design.storage import document_of, update_experiment
 from ..files.materials import read_materials
 from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
 from ..text.generator import Generator, find_segments, merge_segments, split_segment
 from ..text.words import word_spans
+from .requests import asks_for
 from .responses import csv_response
 
 LONGEST_PROTOTYPE = 400
@@ -106,10 +107,11 @@ class Recordings(APIView):
     parser_classes = (MultiPartParser,)
 
     def get(self, request: Request, pk: int) -> Response:
-        return Response(list(viewable(request, pk).recordings.order_by("name").values("name", "key")))
+        return Response(list(uploaded_recordings(viewable(request, pk)).order_by("name").values("name", "key")))
 
     def post(self, request: Request, pk: int) -> Response:
-        return Response({"names": add_recordings(editable(request, pk), request.FILES.getlist("files"))}, status=201)
+        names = add_recordings(editable(request, pk), request.FILES.getlist("files"), asks_for(request, "keep_both"))
+        return Response({"names": names}, status=201)
 
 
 class OneRecording(APIView):

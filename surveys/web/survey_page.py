@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.access import viewable
 from experiments.design.materials import materials_of
+from experiments.design.recordings import awaited_names
 from experiments.design.recruitment import PLATFORMS, ending, id_in
 from experiments.models import Experiment, new_seed
 
@@ -58,6 +60,9 @@ def survey(request: HttpRequest, slug: str) -> HttpResponse:
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = viewable(request, pk)
+    if awaited_names(experiment):
+        messages.error(request, "The preview needs the recordings that have not been uploaded yet.")
+        return redirect(experiment)
     shown, lists = asked_list(request, experiment)
     trials = preview_trials(experiment, shown - 1, new_seed())
     return _page(request, experiment, {"preview": trials}, previewing=True, shown_list=shown, lists=lists)

@@ -171,6 +171,6 @@ def test_paper_sheets_are_typed_in_without_the_mouse(site, researcher):
     researcher.get_by_role("link", name="Sheet 1").click()
     expect(researcher.get_by_label("1.")).to_be_focused()
     researcher.wait_for_load_state()
-    researcher.keyboard.type("711-1\n\n")
+    researcher.keyboard.type("711-1\n" + "--\n-" + "\n")
     expect(researcher.get_by_role("heading", name="Sheet 2")).to_be_visible()
     assert [row["response"] for row in study.rows()] == ["7", "11", "", "1"]

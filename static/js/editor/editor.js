@@ -5,6 +5,7 @@ import { Draft, ITEM_KINDS, hasContent, messagesIn, send } from "./draft.js";
 import { applyFactors, conditionsOf, showFactors, sources, typedFactors } from "./factors.js";
 import { segmentsView } from "./generator.js";
 import { Grid } from "./grid.js";
+import { setUpRecordings } from "./recordings.js";
 import { ContrastSheet, ItemSheet } from "./sheets.js";
 
 const setup = JSON.parse(byId("setup").textContent);
@@ -142,27 +143,6 @@ on("remove-rows", "click", () => {
   });
 });
 
-// Uploaded files fill the cells from the active one on, in the order of their names.
-on("upload", "change", async ({ target }) => {
-  const files = [...target.files].sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
-  const [key, start, size, names] = [shown, grid.row * grid.sheet.size + Math.min(grid.column, grid.sheet.size - 1), grid.sheet.size, []];
-  for (const file of files) {
-    draft.report(`Uploading ${file.name}…`);
-    const form = new FormData();
-    form.append("files", file);
-    const stored = await ask(`${setup.url}recordings/`, form);
-    if (!stored) break;
-    names.push(...stored.names);
-  }
-  target.value = "";
-  if (!names.length) return;
-  byId("layer").value = "audio";
-  open(key);
-  const named = new Set(grid.sheet.rows.flatMap((row) => row.sentences.map(({ audio }) => audio)));
-  const unplaced = names.filter((name) => !named.has(name));
-  draft.change(() => unplaced.forEach((name, step) => grid.sheet.write([[name]], Math.floor((start + step) / size), (start + step) % size)));
-});
-
 on("contrast-name", "change", ({ target }) => draft.change(() => (contrast().name = target.value.trim() || contrast().name)));
 on("remove-contrast", "click", () => draft.change(({ contrasts }) => contrasts.splice(shown, 1)));
 on("grid", "placed", showActiveSet);
@@ -202,5 +182,6 @@ draft.addEventListener("status", ({ detail: { status, errors } }) => {
   if (status === "Saved") htmx.trigger("#checks", "saved");
 });
 
+setUpRecordings({ url: `${setup.url}recordings/`, draft, grid, shownSheet: () => shown, open });
 byId("rescue").hidden = !draft.unsaved;
 render(true);

@@ -5,6 +5,7 @@ import { setsAsRows } from "./clipboard.js";
 import { differences } from "./differences.js";
 import { conditionsOf } from "./factors.js";
 import { segmentClass, sentencesFrom } from "./generator.js";
+import { playButton } from "./recordings.js";
 
 const JUDGMENT_MARK = /^[*?＊？]+\s*(?=[^\s*?])/;
 const blankRow = (size) => ({ sentences: Array.from({ length: size }, () => ({})) });
@@ -59,6 +60,7 @@ class Sheet {
   sentenceContents(row) {
     const sentences = (this.rows[row] ?? blankRow(this.size)).sentences;
     const texts = sentences.map((sentence) => sentence.text ?? "");
+    if (this.layer === "audio") return sentences.map(({ audio }, index) => [playButton(audio), audio ?? "", faint(texts[index])]);
     if (this.layer !== "text") return sentences.map((one, index) => [readPart(one, this.layer), faint(texts[index])]);
     return differences(texts).map((stretches, index) => [
       ...stretches.map(([text, differs]) => (differs ? element("mark", {}, text) : text)),
