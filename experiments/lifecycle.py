@@ -11,7 +11,8 @@ from .models import Experiment
 
 
 @transaction.atomic
-def open_survey(experiment: Experiment) -> None:
+def open_survey(experiment: Experiment) -> str:
+    """Returns what the researcher must be told, if opening changed anything else."""
     experiment.lock()
     if experiment.simulated:
         raise Conflict("Real answers can't join simulated ones. Duplicate this example to run it.")
@@ -20,9 +21,15 @@ def open_survey(experiment: Experiment) -> None:
             raise ValidationError({"design": blocking})
         experiment.opened_at = timezone.now()
     experiment.state = Experiment.State.OPEN
+    notice = ""
     if experiment.current_state == Experiment.State.CLOSED:
-        experiment.closes_at = None  # It has passed, and would close the survey again at once.
+        notice = (
+            f"The closing time, {experiment.closes_at:%Y-%m-%d %H:%M %Z}, had passed, so it is removed. "
+            "The survey stays open until you close it, or give a new time in Settings."
+        )
+        experiment.closes_at = None
     experiment.save(update_fields=["state", "opened_at", "closes_at"])
+    return notice
 
 
 @transaction.atomic
@@ -45,7 +52,7 @@ def close_survey(experiment: Experiment) -> None:
 
 def delete_experiment(experiment: Experiment) -> None:
     """Hide it and end its survey. The rows stay until housekeeping purges them, so that this can be undone."""
-    Experiment.objects.filter(pk=experiment.pk).update(deleted_at=timezone.now())
+    Experiment.objects.filter(pk=experiment.pk, deleted_at=None).update(deleted_at=timezone.now())
 
 
 def restore_experiment(experiment: Experiment) -> None:

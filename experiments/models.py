@@ -68,8 +68,13 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
     def visible_to(self, user: Any) -> "ExperimentQuerySet":
         return self._open_to(user).filter(deleted_at=None)
 
+    def owned_by(self, user: Any) -> "ExperimentQuerySet":
+        """With those that are deleted, and can still be restored."""
+        not_erased = models.Q(deleted_at=None) | models.Q(deleted_at__gt=timezone.now() - UNDO_PERIOD)
+        return self._open_to(user).filter(not_erased, access=Access.OWNER)
+
     def deleted_by(self, user: Any) -> "ExperimentQuerySet":
-        return self._open_to(user).filter(access=Access.OWNER, deleted_at__gt=timezone.now() - UNDO_PERIOD)
+        return self.owned_by(user).exclude(deleted_at=None)
 
 
 class Experiment(models.Model):
@@ -93,6 +98,7 @@ class Experiment(models.Model):
     exclusion_rules = models.JSONField(default=dict)
     smallest_effect = models.FloatField(default=USUAL_SMALLEST_EFFECT)  # of interest, in log odds
     questions = models.JSONField(default=list)  # about the participant
+    earlier_questions = models.JSONField(default=list)  # as they stood before each edit since opening, oldest first
     recruitment = models.JSONField(default=dict)  # Its endings are secret from participants until they earn them.
     closes_at = models.DateTimeField(null=True)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
@@ -102,6 +108,7 @@ class Experiment(models.Model):
     participants_started = models.PositiveIntegerField(default=0)  # so that no number is ever given twice
     imported = models.BooleanField(default=False)  # results from a file, with no design or survey
     simulated = models.BooleanField(default=False)
+    form_digest = models.CharField(max_length=64, blank=True)  # of the form that made it, which may be sent twice
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
@@ -261,8 +268,22 @@ class Correction(models.Model):
     revision = models.PositiveIntegerField()
     earlier_text = models.TextField(blank=True)
     earlier_context = models.TextField(blank=True)
+    earlier_question = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["revision"]
+
+
+class SetAside(models.Model):
+    """All of a draft's sentences, as they were when something replaced them."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="set_aside")
+    document = models.JSONField()  # its contrasts, fillers, practice items and checks
+    sentence_count = models.PositiveIntegerField()
+    first_sentence = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]

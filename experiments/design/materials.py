@@ -92,7 +92,7 @@ class Materials:
     contrasts: list[ContrastMaterials]
     others: list[MatchedSet]  # fillers, practice items and checks
     sentences: dict[int, Text]
-    corrections: dict[int, list[tuple[int, str, str]]]  # by sentence: revision, earlier text, earlier context
+    corrections: dict[int, list[Correction]]  # by sentence, oldest first
 
     def with_role(self, role: str) -> list[MatchedSet]:
         return [other for other in self.others if other.role == role]
@@ -102,9 +102,11 @@ class Materials:
 
     def as_seen(self, sentence: Text, revision: int) -> Text:
         """The sentence as someone who started at this revision saw it."""
-        for changed_at, text, context in self.corrections.get(sentence.id, ()):
-            if revision < changed_at:
-                return sentence._replace(text=text, context=context)
+        for change in self.corrections.get(sentence.id, ()):
+            if revision < change.revision:
+                return sentence._replace(
+                    text=change.earlier_text, context=change.earlier_context, question=change.earlier_question
+                )
         return sentence
 
     @cached_property
@@ -168,5 +170,5 @@ def _read(experiment: Experiment) -> Materials:
         sets[pk].sentences[condition], sets[pk].lists[condition] = sentences[sentence], list_number
     corrections = defaultdict(list)
     for change in Correction.objects.filter(sentence__experiment=experiment):
-        corrections[change.sentence_id].append((change.revision, change.earlier_text, change.earlier_context))
+        corrections[change.sentence_id].append(change)
     return Materials(experiment.is_forced_choice, list(contrasts.values()), others, sentences, dict(corrections))

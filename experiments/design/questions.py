@@ -1,5 +1,6 @@
 """Background questions, and screening by them."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from rest_framework.exceptions import ValidationError
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 Question = dict[str, Any]
 TYPES = {"yes-no": "Yes or no", "text": "Text", "number": "Number", "choice": "One of several"}
 MOST_QUESTIONS = 30
+KEY_PATTERN = r"^[^\W\d]\w*\Z"
 # These have no text of their own, so they follow the survey's language.
 USUAL_QUESTIONS = {"native": "yes-no", "native_language": "text", "training": "yes-no"}
 
@@ -38,31 +40,76 @@ def read_answer(question: Question, given: Any) -> Any:
     raise ValidationError(f"{question['key']} needs {' or '.join(question['options'] or ['true', 'false'])}.")
 
 
+def remember_questions(experiment: "Experiment", following: list[Question]) -> None:
+    """Before an edit. Answers stay as they were given, and only the question that was put says what they are."""
+    outgoing = [question for question in experiment.questions if question not in following]
+    experiment.earlier_questions = [one for one in experiment.earlier_questions if one not in outgoing] + outgoing
+
+
+def _versions(experiment: "Experiment", key: str) -> list[Question]:
+    """Every form in which this question was put, the latest first."""
+    return [one for one in (*experiment.questions, *reversed(experiment.earlier_questions)) if one["key"] == key]
+
+
+def _fits(question: Question, answer: Any) -> bool:
+    try:
+        read_answer(question, answer)
+    except ValidationError:
+        return False
+    return True
+
+
+def _as_answered(experiment: "Experiment", question: Question, answer: Any) -> Question:
+    """The latest form of the question that allows this answer. A page that loaded before an edit has an earlier one."""
+    return next((one for one in _versions(experiment, question["key"]) if _fits(one, answer)), question)
+
+
+def options_ever_offered(experiment: "Experiment", key: str) -> list[str]:
+    return list(dict.fromkeys(option for question in _versions(experiment, key) for option in question["options"]))
+
+
 def read_background(experiment: "Experiment", given: dict[str, Any]) -> dict[str, Any]:
     """Answers to questions that aren't asked are dropped, as the questions may have changed since the page loaded."""
-    asked = [question for question in experiment.questions if given.get(question["key"]) not in (None, "")]
-    try:
-        return {question["key"]: read_answer(question, given[question["key"]]) for question in asked}
-    except ValidationError as error:
-        raise ValidationError({"background": error.detail}) from None
+    background = {}
+    for question in experiment.questions:
+        answer = given.get(question["key"])
+        if answer in (None, ""):
+            continue
+        try:
+            background[question["key"]] = read_answer(_as_answered(experiment, question, answer), answer)
+        except ValidationError as error:
+            raise ValidationError({"background": error.detail}) from None
+    return background
+
+
+def no_longer_offered(experiment: "Experiment", background: dict[str, Any]) -> dict[str, Any]:
+    """The answers that a form of today's questions can't show, and so must not erase when it is saved."""
+    asked = {question["key"]: question for question in experiment.questions}
+    return {key: answer for key, answer in background.items() if key not in asked or not _fits(asked[key], answer)}
+
+
+def _admits(question: Question, answer: Any) -> bool:
+    admit = question["admit"]
+    if not admit or not _fits(question, answer):
+        return True
+    return admit[0] <= answer <= admit[1] if question["type"] == "number" else answer in admit
 
 
 def is_screened_out(experiment: "Experiment", background: dict[str, Any]) -> bool:
     """Only an answer that was given can turn someone away."""
-
-    def admitted(question: Question, answer: Any) -> bool:
-        admit = question["admit"]
-        return admit[0] <= answer <= admit[1] if question["type"] == "number" else answer in admit
-
-    screening = [question for question in experiment.questions if question["admit"] and question["key"] in background]
-    return not all(admitted(question, background[question["key"]]) for question in screening)
+    for question in experiment.questions:
+        if question["admit"] and question["key"] in background:
+            answer = background[question["key"]]
+            if not _admits(_as_answered(experiment, question, answer), answer):
+                return True
+    return False
 
 
 def without_free_text(experiment: "Experiment", background: dict[str, Any]) -> dict[str, Any]:
-    """Judged by each answer, since a question's type may have changed after it was given."""
-    options = {question["key"]: question["options"] for question in experiment.questions}
+    """Yes, no, numbers and chosen options stay, whatever has become of their questions since."""
     return {
-        key: value
-        for key, value in background.items()
-        if key in options and (isinstance(value, int | float) or value in options[key])
+        key: answer
+        for key, answer in background.items()
+        if re.match(KEY_PATTERN, key)
+        and (isinstance(answer, int | float) or answer in options_ever_offered(experiment, key))
     }

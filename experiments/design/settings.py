@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from .. import limits
 from ..wording import default_wording
 from .fields import Label, clean_text
-from .questions import MOST_QUESTIONS, TYPES, USUAL_QUESTIONS, read_answer, usual_questions
+from .questions import KEY_PATTERN, MOST_QUESTIONS, TYPES, USUAL_QUESTIONS, read_answer, usual_questions
 from .recruitment import OUTCOMES, PLATFORMS
 from .validation import Strict, repeated
 
@@ -26,7 +26,7 @@ class ExclusionRulesSerializer(Strict):
 
 class QuestionSerializer(Strict):
     key = serializers.RegexField(
-        r"^[^\W\d]\w*\Z", max_length=40, error_messages={"invalid": "A question's column name is one word."}
+        KEY_PATTERN, max_length=40, error_messages={"invalid": "A question's column name is one word."}
     )
     type = serializers.ChoiceField(list(TYPES), default="text")
     text = Label(max_length=500, default="", allow_blank=True)

@@ -13,6 +13,7 @@ from .assembly import assemble
 from .document import ITEM_KEYS, Document, DocumentSerializer
 from .fields import TEXT_KEYS, SentenceData, write_sentence
 from .materials import ContrastMaterials, MatchedSet, Materials, Text, materials_of
+from .questions import remember_questions
 from .recruitment import without_endings
 from .settings import SettingsSerializer
 
@@ -47,7 +48,10 @@ def update_experiment(experiment: Experiment, changes: Any) -> None:
     if experiment.is_snap and not experiment.is_draft and "participants" in changed:
         raise Conflict("A SNAP study stops at the number planned before it opened.")
     kept = {key: current[key] for key in settings}
-    _apply_settings(experiment, SettingsSerializer().run_validation(kept | {key: changes[key] for key in changed}))
+    valid = SettingsSerializer().run_validation(kept | {key: changes[key] for key in changed})
+    if not experiment.is_draft:
+        remember_questions(experiment, valid["questions"])
+    _apply_settings(experiment, valid)
     experiment.save()
 
 
@@ -142,8 +146,8 @@ def portable_document(experiment: Experiment, materials: Materials | None = None
     return document_of(experiment, materials) | {"closes_at": None, "recruitment": recruitment}
 
 
-def document_of(experiment: Experiment, materials: Materials | None = None) -> Document:
-    materials = materials or materials_of(experiment)
+def settings_of(experiment: Experiment) -> Document:
+    """The document without its sentences."""
     return {
         "title": experiment.title,
         "task": experiment.task,
@@ -158,6 +162,13 @@ def document_of(experiment: Experiment, materials: Materials | None = None) -> D
         "scale_labels": experiment.scale_labels,
         "exclusion_rules": experiment.exclusion_rules,
         "smallest_effect": experiment.smallest_effect,
+    }
+
+
+def document_of(experiment: Experiment, materials: Materials | None = None) -> Document:
+    materials = materials or materials_of(experiment)
+    return {
+        **settings_of(experiment),
         "contrasts": [_contrast_document(contrast) for contrast in materials.contrasts],
         **{key: [_item_document(item) for item in materials.with_role(role)] for key, role in ITEM_KEYS.items()},
     }

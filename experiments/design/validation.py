@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
+from rest_framework.fields import empty
 
 from minijudge_web.errors import Conflict
 
@@ -14,10 +16,31 @@ def repeated(names: Iterable[str]) -> str | None:
     return next((name for name, count in Counter(names).items() if count > 1), None)
 
 
+def _printable(detail: Any) -> Any:
+    if isinstance(detail, dict):
+        return {_printable(key): _printable(value) for key, value in detail.items()}
+    if isinstance(detail, list):
+        return [_printable(value) for value in detail]
+    return detail.encode(errors="backslashreplace").decode() if isinstance(detail, str) else detail
+
+
+@contextmanager
+def printable_errors() -> Iterator[None]:
+    """A message may quote what was sent. JSON can hold half a surrogate pair, and a reply in UTF-8 can't."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ValidationError(_printable(error.detail)) from None
+
+
 class Strict(serializers.Serializer):
     """A misspelt key would otherwise leave a default in force without a word."""
 
     ignored: tuple[str, ...] = ()
+
+    def run_validation(self, data: Any = empty) -> Any:
+        with printable_errors():
+            return super().run_validation(data)
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := set(data) - set(self.fields) - set(self.ignored)):

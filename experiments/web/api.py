@@ -10,7 +10,9 @@ from rest_framework.views import APIView
 
 from ..access import editable, owned, restorable, viewable
 from ..design.checks import design_problems
+from ..design.edits import Clashing, MergeSerializer, Opened, merge_edits
 from ..design.recruitment import without_endings
+from ..design.renaming import rename_factor
 from ..design.storage import create_experiment, document_of, duplicate_experiment, update_experiment
 from ..lifecycle import close_survey, delete_experiment, open_survey, pause_survey, restore_experiment
 from ..models import Access, Experiment
@@ -61,6 +63,25 @@ class OneExperiment(APIView):
         return Response(status=204)
 
 
+class MergeEdits(APIView):
+    def post(self, request: Request, pk: int) -> Response:
+        experiment = editable(request, pk)
+        try:
+            merged = merge_edits(experiment, request.user, **MergeSerializer().run_validation(request.data))
+        except Clashing as error:
+            clashes = [asdict(clash) for clash in error.clashes]
+            return Response({"detail": str(error), "code": error.code, "clashes": clashes}, status=409)
+        except Opened as error:
+            return Response({"detail": str(error), "code": error.code, "correctable": error.correctable}, status=409)
+        return Response(summary(request, experiment) | document_of(experiment) | {"merged": merged})
+
+
+class Factors(APIView):
+    def patch(self, request: Request, pk: int) -> Response:
+        rename_factor(experiment := editable(request, pk), request.data)
+        return Response(summary(request, experiment) | document_of(experiment))
+
+
 class Problems(APIView):
     def get(self, request: Request, pk: int) -> Response:
         return Response([asdict(problem) for problem in design_problems(viewable(request, pk))])
@@ -68,8 +89,8 @@ class Problems(APIView):
 
 class Open(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        open_survey(experiment := editable(request, pk))
-        return Response(summary(request, experiment))
+        notice = open_survey(experiment := editable(request, pk))
+        return Response(summary(request, experiment) | ({"notice": notice} if notice else {}))
 
 
 class Restore(APIView):

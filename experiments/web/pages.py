@@ -4,25 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
 from .. import lifecycle
-from ..access import editable, owned, restorable, viewable
+from ..access import editable, viewable
 from ..design.checks import design_problems
 from ..design.document import DocumentSerializer
-from ..design.storage import create_experiment, duplicate_experiment, update_experiment
+from ..design.storage import create_experiment, duplicate_experiment
 from ..design.validation import errors_of
 from ..models import USUAL_DISTRIBUTIONS, Experiment
-from ..wording import is_model_translated, language_names
+from ..wording import language_names
 from .quick_start import KINDS, QuickStart
-from .requests import refusal_shown
-from .settings_form import SettingsForm
+from .repeats import made_once
+from .requests import owned_even_if_deleted, refusal_shown, say_once
 
 SETS_SHOWN = 3
 
@@ -50,6 +47,14 @@ def _reading(start: QuickStart) -> dict[str, Any]:
     return context
 
 
+def _create(request: HttpRequest, document: dict[str, Any]) -> Experiment:
+    experiment = create_experiment(request.user, document)
+    # Opening fixes the design, so anything doubtful is shown first.
+    if "open" in request.POST and not any(problem.needs_a_look for problem in design_problems(experiment)):
+        lifecycle.open_survey(experiment)
+    return experiment
+
+
 def new_experiment(request: HttpRequest, kind: str) -> HttpResponse:
     start, errors = _quick_start(request, kind), []
     if request.method == "POST":
@@ -59,11 +64,7 @@ def new_experiment(request: HttpRequest, kind: str) -> HttpResponse:
                 raise ValidationError(
                     "SNAP is for contrasts that you expect everyone to agree on. Tick the box if you do."
                 )
-            with transaction.atomic():
-                experiment = create_experiment(request.user, document)
-                # Opening fixes the design, so anything doubtful is shown first.
-                if "open" in request.POST and not any(problem.needs_a_look for problem in design_problems(experiment)):
-                    lifecycle.open_survey(experiment)
+            experiment = made_once(request, lambda: _create(request, document))
             return redirect("sentences", experiment.pk) if "edit" in request.POST else redirect(experiment)
         except ValidationError as error:
             errors = errors_of(error)
@@ -76,33 +77,13 @@ def reading(request: HttpRequest, kind: str) -> HttpResponse:
     return render(request, "experiments/_reading.html", _reading(_quick_start(request, kind)))
 
 
-def settings(request: HttpRequest, pk: int) -> HttpResponse:
-    experiment, errors = editable(request, pk), []
-    form = SettingsForm(experiment, request.POST or None)
-    if form.is_valid():
-        try:
-            update_experiment(experiment, form.changes())
-        except (ValidationError, Conflict) as error:
-            errors = errors_of(error)
-        else:
-            messages.success(request, "The settings are saved.")
-            return redirect(experiment)
-    context = {
-        "experiment": experiment,
-        "form": form,
-        "errors": errors,
-        "languages": language_names(),
-        "model_translated": is_model_translated(experiment.language),
-    }
-    return render(request, "experiments/settings.html", context)
-
-
-def _state_change(change: Callable[[Experiment], None]) -> Callable[[HttpRequest, int], HttpResponse]:
+def _state_change(change: Callable[[Experiment], str | None]) -> Callable[[HttpRequest, int], HttpResponse]:
     @require_POST
     def view(request: HttpRequest, pk: int) -> HttpResponse:
         experiment = editable(request, pk)
         with refusal_shown(request):
-            change(experiment)
+            if notice := change(experiment):
+                messages.warning(request, notice)
         return redirect(experiment)
 
     return view
@@ -115,20 +96,22 @@ close_survey = _state_change(lifecycle.close_survey)
 
 @require_POST
 def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
-    copy = duplicate_experiment(viewable(request, pk), request.user, "grow" in request.POST)
+    original = viewable(request, pk)
+    copy = made_once(request, lambda: duplicate_experiment(original, request.user, "grow" in request.POST))
     return redirect("sentences", copy.pk)
 
 
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    lifecycle.delete_experiment(experiment := owned(request, pk, or_imported=True))
-    messages.success(
-        request, f"“{experiment.title}” is deleted. You can restore it for 30 days, at the foot of this page."
-    )
+    # A second click finds it deleted already.
+    experiment = owned_even_if_deleted(request, pk)
+    lifecycle.delete_experiment(experiment)
+    say_once(request, f"“{experiment.title}” is deleted. You can restore it for 30 days, at the foot of this page.")
     return redirect("home")
 
 
 @require_POST
 def restore(request: HttpRequest, pk: int) -> HttpResponse:
-    lifecycle.restore_experiment(experiment := restorable(request, pk))
+    experiment = owned_even_if_deleted(request, pk)
+    lifecycle.restore_experiment(experiment)
     return redirect(experiment)

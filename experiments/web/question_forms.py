@@ -26,6 +26,9 @@ class QuestionForm(forms.Form):
         typed = self.cleaned_data
         if not typed or not (typed["key"] or (typed["text"] and not self.initial)):
             return None
+        if self.initial and set(self.changed_data) <= {"key", "text"}:
+            # Options may hold semicolons, and numbers more digits than are shown.
+            return self.initial["stored"] | {"key": typed["key"], "text": typed["text"]}
         admit: list[Any] = _parts(typed["admit"])
         if typed["type"] == "yes-no":
             admit = [YES_NO.get(answer.casefold(), answer) for answer in admit]
@@ -47,7 +50,7 @@ def _written(answer: Any) -> str:
 
 def question_forms(questions: list[Question], data: Any) -> Any:
     initial = [
-        one | {"options": "; ".join(one["options"]), "admit": "; ".join(map(_written, one["admit"]))}
+        one | {"options": "; ".join(one["options"]), "admit": "; ".join(map(_written, one["admit"])), "stored": one}
         for one in questions
     ]
     factory = forms.formset_factory(QuestionForm, extra=2, max_num=MOST_QUESTIONS)

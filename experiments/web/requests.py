@@ -12,6 +12,7 @@ from rest_framework.exceptions import ValidationError
 from minijudge_web.errors import Conflict
 from minijudge_web.links import shareable
 
+from ..access import owned
 from ..design.validation import errors_of
 from ..models import Experiment
 
@@ -22,6 +23,21 @@ def asks_for(request: Any, option: str) -> bool:
 
 def survey_link(request: Any, experiment: Experiment) -> str:
     return shareable(request, reverse("survey", args=[experiment.slug]))
+
+
+def owned_even_if_deleted(request: HttpRequest, pk: int) -> Experiment:
+    # One query, since the other click may delete or restore it between two.
+    own = Experiment.objects.owned_by(request.user).filter(pk=pk).first()
+    return own or owned(request, pk, or_imported=True)
+
+
+def say_once(request: HttpRequest, text: str) -> None:
+    """The first of two clicks may have left the same message."""
+    waiting = messages.get_messages(request)
+    is_waiting = any(message.message == text for message in waiting)
+    waiting.used = False  # type: ignore[union-attr]
+    if not is_waiting:
+        messages.success(request, text)
 
 
 @contextmanager

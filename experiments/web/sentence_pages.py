@@ -1,10 +1,9 @@
-"""The sentences tab: the editor while a draft, corrections afterwards; and importing a file."""
+"""A draft's sentences: the editor, and importing a file."""
 
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,20 +16,22 @@ from minijudge_web.errors import Conflict
 
 from ..access import editable, viewable
 from ..design.checks import design_problems, estimated_minutes
-from ..design.corrections import correct_sentence
 from ..design.hints import design_hints
 from ..design.materials import materials_of
-from ..design.proposal import propose
+from ..design.merging import SENTENCE_KEYS
+from ..design.proposal import Proposal, propose
+from ..design.replacing import put_back, replace_sentences, sentences_in
 from ..design.storage import create_experiment, document_of, update_experiment
 from ..design.validation import errors_of
 from ..files.columns import USES
-from ..files.materials import read_materials
-from ..models import USUAL_DISTRIBUTIONS, Correction, Distribution, Experiment
+from ..files.materials import Reading, read_materials
+from ..models import USUAL_DISTRIBUTIONS, Distribution, Experiment
 from ..text.pasted import split_mark
+from .correction_pages import sentence_list
 from .quick_start import KINDS
+from .repeats import made_once
 from .requests import refusal_shown
 
-PER_PAGE = 100
 ENCODINGS = (
     "utf-8 utf-16 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 big5 gb18030 shift-jis euc-kr"
 )
@@ -39,23 +40,16 @@ ENCODINGS = (
 @never_cache
 def sentences(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = viewable(request, pk)
-    context: dict[str, Any] = {"experiment": experiment}
-    if experiment.is_draft and experiment.can_edit:
-        setup = {
-            "document": document_of(experiment),
-            "revision": experiment.revision,
-            "slug": experiment.slug,
-            "url": reverse("api-experiment", args=[pk]),
-        }
-        return render(request, "experiments/editor.html", context | {"setup": setup})
-    history = Prefetch("corrections", Correction.objects.select_related("author"))
-    found = experiment.sentences.filter(text__icontains=request.GET.get("find", "").replace("\0", "")).order_by(
-        "number"
-    )
-    page = Paginator(found.select_related("recording").prefetch_related(history), PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    return render(request, "experiments/sentences.html", context | {"page": page})
+    if not (experiment.is_draft and experiment.can_edit):
+        return sentence_list(request, experiment)
+    setup = {
+        "document": document_of(experiment),
+        "revision": experiment.revision,
+        "slug": experiment.slug,
+        "url": reverse("api-experiment", args=[pk]),
+    }
+    context = {"experiment": experiment, "setup": setup, "set_aside": experiment.set_aside.defer("document")}
+    return render(request, "experiments/editor.html", context)
 
 
 def checks(request: HttpRequest, pk: int) -> HttpResponse:
@@ -69,14 +63,18 @@ def checks(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "experiments/_problems.html", context)
 
 
+def _editor_with_undo(pk: int) -> str:
+    return f"{reverse('sentences', args=[pk])}?replaced=1"
+
+
 @require_POST
-def correct(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+def put_sentences_back(request: HttpRequest, pk: int) -> HttpResponse:
+    experiment = editable(request, pk)
+    version = request.POST.get("version", "")
     with refusal_shown(request):
-        correct_sentence(editable(request, pk), number, request.POST, request.user)
-        messages.success(
-            request, "Corrected. Anyone who has already started keeps the earlier wording, as the CSV shows."
-        )
-    return redirect(f"{reverse('sentences', args=[pk])}?{request.GET.urlencode()}")
+        if version.isdecimal() and len(version) < 19:
+            put_back(experiment, int(version))
+    return redirect(_editor_with_undo(pk))
 
 
 def _starting_point(form: Any, experiment: Experiment | None, file_name: str) -> dict[str, Any]:
@@ -85,7 +83,43 @@ def _starting_point(form: Any, experiment: Experiment | None, file_name: str) ->
         distribution = Distribution.SNAP if slug == "snap" else form.get("distribution") or Distribution.ALL
         return {"title": file_name.rpartition(".")[0][:200], "task": KINDS[slug].task, "distribution": distribution}
     current = document_of(experiment)
-    return current | ({"contrasts": [], "fillers": [], "practice": [], "checks": []} if form.get("replace") else {})
+    return current | {key: [] for key in SENTENCE_KEYS} if form.get("replace") else current
+
+
+def _chosen_uses(chosen: dict[str, Any], encoding: str) -> dict[str, str]:
+    """Another encoding may give better guesses, so then only the uses that were set by hand are kept."""
+    uses = {key.removeprefix("use-"): str(use) for key, use in chosen.items() if key.startswith("use-")}
+    if chosen.get("encoding_was") == encoding:
+        return uses
+    return {key: uses[key] for key in _set_by_hand(chosen) if key in uses}
+
+
+def _set_by_hand(chosen: dict[str, Any]) -> list[str]:
+    shown = {key.removeprefix("was-"): use for key, use in chosen.items() if key.startswith("was-")}
+    just_now = {key for key, use in shown.items() if chosen.get(f"use-{key}", use) != use}
+    return sorted(just_now | set(chosen.get("by_hand", "").split()))
+
+
+def _accept(
+    request: HttpRequest, experiment: Experiment | None, proposal: Proposal, reading: Reading, remove_marks: bool
+) -> str:
+    """Saves the file's sentences, and gives the address to go on to."""
+    if experiment is None:
+        experiment = made_once(request, lambda: create_experiment(request.user, proposal.document))
+    elif request.POST.get("replace"):
+        replace_sentences(experiment, proposal.document)
+        return _editor_with_undo(experiment.pk)
+    else:
+        with transaction.atomic():
+            revision = experiment.revision
+            experiment.lock()
+            if experiment.revision != revision:  # Someone saved while the file was being read.
+                proposal = propose(reading, document_of(experiment), remove_marks)
+            if proposal.errors:
+                raise ValidationError(proposal.errors)
+            update_experiment(experiment, sentences_in(proposal.document))
+        messages.success(request, "The file's sentences are in the draft, with all that was there before.")
+    return reverse("sentences", args=[experiment.pk])
 
 
 def import_materials(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -98,23 +132,22 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
     # Choices made for one file mean nothing for the next.
     signature = f"{upload.name}:{upload.size}"
     chosen = form.dict() if form.get("signature") == signature else {}
-    uses = {key.removeprefix("use-"): str(use) for key, use in chosen.items() if key.startswith("use-")}
     encoding = str(chosen["encoding"]) if chosen.get("encoding") in ENCODINGS.split() else None
-    reading = read_materials(upload.read(), encoding, uses if chosen.get("encoding_was") == (encoding or "") else {})
+    reading = read_materials(upload.read(), encoding, _chosen_uses(chosen, encoding or ""))
     keep_marks = bool(chosen.get("keep_marks"))
     proposal = propose(reading, _starting_point(form, experiment, upload.name), not keep_marks)
     if "accept" in form and not proposal.errors:
         try:
-            if experiment:
-                update_experiment(experiment, proposal.document)
-            experiment = experiment or create_experiment(request.user, proposal.document)
-            return HttpResponseClientRedirect(reverse("sentences", args=[experiment.pk]))
+            return HttpResponseClientRedirect(_accept(request, experiment, proposal, reading, not keep_marks))
         except (ValidationError, Conflict) as error:
             proposal.errors = errors_of(error)
     context = {
         "reading": reading,
         "proposal": proposal,
         "signature": signature,
+        "by_hand": " ".join(_set_by_hand(chosen)),
+        "present": experiment.sentences.count() if experiment else 0,
+        "replace": bool(form.get("replace")),
         "uses": {use: name for use, (name, _) in USES.items()},
         "encodings": ENCODINGS.split(),
         "encoding": encoding or "",

@@ -13,10 +13,30 @@ export class Memory {
     }
   }
 
+  // Returns whether it will outlast the page.
   set(key, value) {
     this.values.set(key, value);
     try {
       localStorage.setItem(this.prefix + key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  keys() {
+    try {
+      const own = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+      return own.map((key) => key.slice(this.prefix.length));
+    } catch {
+      return [];
+    }
+  }
+
+  remove(key) {
+    this.values.delete(key);
+    try {
+      localStorage.removeItem(this.prefix + key);
     } catch {}
   }
 

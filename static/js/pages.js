@@ -69,3 +69,6 @@ document.addEventListener("click", (event) => {
   if (question && !confirm(question)) event.preventDefault();
   if (event.target.closest("[data-print]")) print();
 });
+
+// A browser can't point at a wrong field while it is folded away, and would refuse the form without a word.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -1,11 +1,13 @@
 // The sentence editor's page: which sheet is shown, and the controls around the grid.
 
 import { byId, element } from "../dom.js";
+import { showClashes } from "./clashes.js";
 import { Draft, ITEM_KINDS, hasContent, messagesIn, send } from "./draft.js";
 import { applyFactors, conditionsOf, showFactors, sources, typedFactors } from "./factors.js";
 import { segmentsView } from "./generator.js";
 import { Grid } from "./grid.js";
 import { ContrastSheet, ItemSheet } from "./sheets.js";
+import { offerWaysOut } from "./too-late.js";
 
 const setup = JSON.parse(byId("setup").textContent);
 const { task, language } = setup.document;
@@ -13,7 +15,9 @@ const paired = task === "forced-choice";
 const draft = new Draft(setup);
 const grid = new Grid(byId("grid"), draft);
 let shown = 0; // a contrast's index, or a kind of item
+let typedIn = null; // the cell that was last typed in
 const drawn = {};
+const SHOW_OTHERS_AFTER_MS = 500;
 
 const contrast = () => draft.design.contrasts[shown];
 const on = (id, type, action) => byId(id).addEventListener(type, action);
@@ -169,12 +173,34 @@ on("grid", "placed", showActiveSet);
 on("layer", "change", () => render());
 on("undo", "click", draft.undo);
 on("redo", "click", draft.redo);
-for (const id of ["rescue-mine", "rescue-theirs"]) {
-  on(id, "click", () => {
-    draft.restore(id === "rescue-mine" ? draft.unsaved : draft.current);
-    draft.unsaved = null;
-    byId("rescue").hidden = true;
-  });
+on("grid", "input", () => (typedIn = `${grid.row},${grid.column}`));
+
+const textsOf = (row) => row.sentences.map(({ text, audio }) => text?.trim() || audio).filter(Boolean);
+
+// Others' changes may move the rows, so the cursor follows its set, and they wait while a cell is being typed in.
+function showOthersChanges() {
+  if (!draft.incoming || draft.isUnsaved) return;
+  const isTyping = byId("grid").contains(document.activeElement) && typedIn === `${grid.row},${grid.column}`;
+  if (isTyping) return setTimeout(showOthersChanges, SHOW_OTHERS_AFTER_MS);
+  const name = contrast()?.name;
+  const active = grid.sheet.rows[grid.row];
+  const texts = active ? textsOf(active) : [];
+  const place = grid.row;
+  draft.showIncoming();
+  const moved = draft.design.contrasts.findIndex((one) => one.name === name);
+  if (moved >= 0 && moved !== shown) {
+    shown = moved;
+    render();
+  }
+  const { rows } = grid.sheet;
+  const shared = rows.map((row) => textsOf(row).filter((text) => texts.includes(text)).length);
+  const most = Math.max(0, ...shared);
+  if (!texts.length) grid.row = rows.length;
+  else grid.row = most && shared[place] !== most ? shared.indexOf(most) : Math.min(place, rows.length);
+  grid.anchor = [grid.row, grid.column];
+  render();
+  if (document.activeElement === grid.box) grid.box.select();
+  byId("saved").textContent = "Saved, with changes made elsewhere";
 }
 
 document.addEventListener("keydown", (event) => {
@@ -187,10 +213,25 @@ document.addEventListener("keydown", (event) => {
 // A link waits for the save, so that the next page has the last keystroke.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]");
-  if (!link || draft.current === draft.stored) return;
+  if (!link || !draft.isUnsaved) return;
   event.preventDefault();
   if (await draft.save()) location.href = link.href;
-  else byId("save-errors").scrollIntoView({ block: "center" });
+  else showWhyUnsaved();
+});
+
+document.addEventListener("submit", async (event) => {
+  if (!event.target.matches("[data-after-saving]") || !draft.isUnsaved) return;
+  event.preventDefault();
+  if (await draft.save()) event.target.submit();
+  else showWhyUnsaved();
+});
+
+const showWhyUnsaved = () => document.querySelector(":is(#save-errors, #clashes, #too-late):not([hidden])")?.scrollIntoView({ block: "center" });
+
+draft.addEventListener("clash", ({ detail }) => showClashes(byId("clashes"), detail.clashes, (choices) => draft.choose(choices)));
+draft.addEventListener("opened", ({ detail }) => {
+  byId("clashes").hidden = true;
+  offerWaysOut(setup.url, () => draft.edits, detail.correctable, () => draft.abandon());
 });
 
 draft.addEventListener("change", () => render());
@@ -199,8 +240,11 @@ draft.addEventListener("status", ({ detail: { status, errors } }) => {
   byId("save-errors").hidden = !errors.length;
   byId("checks").hidden = errors.length > 0; // They speak of what was last saved.
   byId("save-errors").replaceChildren(...errors.map((error) => element("p", {}, error)));
-  if (status === "Saved") htmx.trigger("#checks", "saved");
+  if (status !== "Saved") return;
+  byId("clashes").hidden = true;
+  byId("too-late").hidden = true;
+  htmx.trigger("#checks", "saved");
+  showOthersChanges();
 });
 
-byId("rescue").hidden = !draft.unsaved;
 render(true);

@@ -1,0 +1,83 @@
+"""Adds a file's sentences to a design. Nothing that is there is removed or changed, and nothing is added twice."""
+
+import json
+from itertools import product
+
+from django.template.defaultfilters import pluralize
+
+from .document import ITEM_KEYS, ContrastSerializer, Document
+from .fields import ItemField
+from .merging import unused_name
+
+ITEM_NOUNS = {"fillers": "filler", "practice": "practice item", "checks": "attention check"}
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{pluralize(number)}"
+
+
+def _content(row: Document) -> str:
+    return json.dumps(row["sentences"], sort_keys=True)
+
+
+def _has_sentences(contrast: Document) -> bool:
+    return any(any(matched["sentences"]) for matched in contrast["sets"])
+
+
+def _in_order_of(present: Document, new: Document) -> list[Document] | None:
+    """The new contrast's sets in the columns of the present one. None if it has other conditions or predictions."""
+    if [factor["name"] for factor in present["factors"]] != [factor["name"] for factor in new["factors"]]:
+        return None
+    wanted = list(product(*(factor["levels"] for factor in present["factors"])))
+    given = list(product(*(factor["levels"] for factor in new["factors"])))
+    if set(wanted) != set(given) or (new["starred"] and sorted(new["starred"]) != sorted(present["starred"])):
+        return None
+    columns = [given.index(levels) for levels in wanted]
+    return [matched | {"sentences": [matched["sentences"][index] for index in columns]} for matched in new["sets"]]
+
+
+def _sets_missing_from(present: Document, new: Document) -> list[Document] | None:
+    if (sets := _in_order_of(present, new)) is None:
+        return None
+    held = set(map(_content, present["sets"]))
+    return [matched for matched in sets if _content(matched) not in held]
+
+
+def _add_contrast(contrasts: dict[str, Document], new: Document) -> str:
+    """Says what became of it."""
+    name = new["name"]
+    size = _counted(len(new["sets"]), "set")
+    if name not in contrasts:
+        contrasts[name] = new
+        return f"“{name}” is added as a new contrast, with {size}."
+    for present in contrasts.values():
+        if _sets_missing_from(present, new) == []:
+            return f"“{present['name']}” already has the file's {size}, so they are not added again."
+    # Numbers that carry on from the present sets mean more of the same. Numbers that start again mean another claim.
+    namesake = contrasts[name]
+    missing = _sets_missing_from(namesake, new)
+    labels = {matched["label"] for matched in namesake["sets"]}
+    if missing and not any(matched["label"] in labels for matched in missing):
+        namesake["sets"] += missing
+        return f"“{name}” keeps its sets, and gains {len(missing)} more."
+    other = unused_name(name, contrasts)
+    contrasts[other] = new | {"name": other}
+    return f"“{name}” stays as it is. The file's contrast is added beside it as “{other}”, with {size}."
+
+
+def add_sentences(current: Document, design: Document) -> tuple[Document, list[str]]:
+    """The joined document, and a sentence for each part of the file that says what became of it."""
+    present = [ContrastSerializer().run_validation(contrast) for contrast in current.get("contrasts", [])]
+    contrasts = {contrast["name"]: contrast for contrast in present if _has_sentences(contrast)}
+    outcomes = [_add_contrast(contrasts, ContrastSerializer().run_validation(new)) for new in design["contrasts"]]
+    document = current | {"contrasts": list(contrasts.values()) or present or [{"sets": [[None, None]]}]}
+    for key in ITEM_KEYS:
+        items = current.get(key, [])
+        held = {_content(ItemField().run_validation(item)) for item in items}
+        missing = [item for item in design[key] if _content(ItemField().run_validation(item)) not in held]
+        document[key] = items + missing
+        if missing:
+            outcomes.append(f"The file adds {_counted(len(missing), ITEM_NOUNS[key])}.")
+        if repeats := len(design[key]) - len(missing):
+            outcomes.append(f"Already here, and not added again: {_counted(repeats, ITEM_NOUNS[key])}.")
+    return document, outcomes

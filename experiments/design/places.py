@@ -1,0 +1,79 @@
+"""The parts of a design document and their values in words, for someone who must choose between two versions."""
+
+from datetime import datetime
+from typing import Any
+
+from ..wording import default_wording
+from .questions import TYPES
+
+SETTING_NAMES = {
+    "title": "Your title",
+    "distribution": "Who judges what",
+    "closes_at": "Closing time",
+    "scale_points": "Points on the scale",
+    "scale_labels": "Labels on the scale",
+    "smallest_effect": "Smallest effect of interest",
+    "completion": "Completion code or URL",
+    "screen_out": "Code or URL for those screened out",
+    "no_consent": "Code or URL for those who don't consent",
+    "repeats": "When an ID comes again",
+    "most_failed_checks": "Most attention checks that may be failed",
+    "least_comprehension": "Least share of comprehension questions right",
+    "least_median_rt_ms": "Least usual time to answer, in milliseconds",
+}
+TEXT_NAMES = {"title": "Public title", "consent": "Consent", "advice": "Advice"}
+TASK_TEXT_NAMES = {"instructions": "Instructions", "prompt": "The question"}  # Their keys end in the task.
+PART_NAMES = {"audio": "recording", "question_answer": "the question's answer", "expected": "known to be"}
+NOTHING = "(nothing)"
+
+
+def text_name(key: str) -> str:
+    name = TEXT_NAMES.get(key) or TASK_TEXT_NAMES.get(key.partition("_")[0])
+    return name or f"“{default_wording('en')[key]}”"
+
+
+def setting_name(key: str, part: str = "") -> str:
+    if key == "wording" and part:
+        return text_name(part)
+    name = part or key
+    return SETTING_NAMES.get(name) or name.replace("_", " ").capitalize()
+
+
+def part_name(place: str, part: str) -> str:
+    return place if part == "text" else f"{place}, {PART_NAMES.get(part, part)}"
+
+
+def described(value: Any) -> str:
+    if value in (None, "", []):
+        return NOTHING
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M %Z}"
+    if isinstance(value, list):
+        return " / ".join(map(described, value))
+    if isinstance(value, dict):
+        return _entry(value)
+    return str(value)
+
+
+def _entry(entry: dict[str, Any]) -> str:
+    if "levels" in entry:
+        between = [f"between {unit}" for unit in ("speakers", "sets") if entry[f"between_{unit}"]]
+        return "; ".join([f"{entry['name']}: {', '.join(entry['levels'])}", *between])
+    if "admit" in entry:
+        admit = entry["admit"] and f"admits {described(entry['admit'])}"
+        parts = [entry["key"], entry["text"], TYPES[entry["type"]], entry["options"], admit]
+    elif "segments" in entry:
+        parts = [entry["segments"]]
+    else:
+        parts = list(entry.values())
+    return " · ".join(described(part) for part in parts if part not in (None, "", []))
+
+
+def contrast_summary(contrast: dict[str, Any] | None) -> str:
+    if contrast is None:
+        return NOTHING
+    sets = contrast["sets"]
+    size = "1 set" if len(sets) == 1 else f"{len(sets)} sets"
+    return f"{described(contrast['factors'])}. {size}, starting with {described(sets[0]['sentences'])}"

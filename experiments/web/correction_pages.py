@@ -1,0 +1,118 @@
+"""The sentences tab where there is no editor: reading the sentences, and correcting them after opening."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from rest_framework.exceptions import ValidationError
+
+from minijudge_web.errors import Conflict
+
+from ..access import editable
+from ..design.corrections import WORDING_KEYS, correct_sentence
+from ..design.fields import clean_text
+from ..design.merging import Merge
+from ..design.renaming import levels_by_factor, rename_factor
+from ..design.validation import errors_of
+from ..models import Correction, Experiment, Sentence
+
+PER_PAGE = 100
+
+
+def _wording(sentence: Sentence) -> dict[str, str]:
+    return {key: getattr(sentence, key) for key in WORDING_KEYS}
+
+
+def _factor_forms(experiment: Experiment, refused: dict[str, Any]) -> list[dict[str, Any]]:
+    forms = []
+    for factor, levels in levels_by_factor(experiment).items():
+        typed = refused if refused.get("factor") == factor else {}
+        new_levels = [(level, typed.get("levels", {}).get(level, level)) for level in levels]
+        forms.append({"factor": factor, "name": typed.get("name", factor), "levels": new_levels})
+    return forms
+
+
+def sentence_list(request: HttpRequest, experiment: Experiment, **refused: Any) -> HttpResponse:
+    """`refused` has the `errors` of a form that was refused, and its `correction` or `renaming` as it was typed."""
+    history = Prefetch("corrections", Correction.objects.select_related("author"))
+    words = request.GET.get("find", "").replace("\0", "")
+    found = experiment.sentences.filter(text__icontains=words).order_by("number")
+    paginator = Paginator(found.select_related("recording").prefetch_related(history), PER_PAGE)
+    page = paginator.get_page(request.GET.get("page"))
+    context = {
+        "experiment": experiment,
+        "page": page,
+        "rows": [(sentence, _wording(sentence)) for sentence in page],
+        "factors": _factor_forms(experiment, refused.get("renaming", {})),
+        "setup": {"slug": experiment.slug, "url": reverse("api-experiment", args=[experiment.pk])},
+    }
+    return render(request, "experiments/sentences.html", context | refused)
+
+
+def _back_to_list(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect(f"{reverse('sentences', args=[pk])}?{request.GET.urlencode()}")
+
+
+@transaction.atomic
+def _correct(request: HttpRequest, experiment: Experiment, number: int) -> None:
+    """The form says what it showed, so that it undoes no correction made since."""
+    experiment.lock()
+    stored = _wording(get_object_or_404(experiment.sentences, number=number))
+    merge = Merge({})
+    wording = {}
+    for key in WORDING_KEYS:
+        shown = clean_text(request.POST.get(f"shown_{key}", stored[key]), f"The {key}")
+        typed = clean_text(request.POST.get(key, shown), f"The {key}")
+        wording[key] = merge.value(key, shown, typed, stored[key])
+    if merge.clashes:
+        changed = [f"Meanwhile its {clash.place} was corrected to “{clash.theirs}”." for clash in merge.clashes]
+        raise ValidationError([*changed, "Save again to use your wording instead."])
+    correct_sentence(experiment, number, wording, request.user)
+
+
+def _still_typed(request: HttpRequest, sentence: Sentence) -> dict[str, Any]:
+    stored = _wording(sentence)
+    changed = [key for key in WORDING_KEYS if request.POST.get(key) != request.POST.get(f"shown_{key}")]
+    typed = stored | {key: request.POST.get(key, "") for key in changed}
+    return {"sentence": sentence, "stored": stored, "typed": typed}
+
+
+def correct(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    experiment = editable(request, pk)
+    if request.method != "POST":  # A refused form is shown at this address, and its page has links.
+        return _back_to_list(request, pk)
+    try:
+        _correct(request, experiment, number)
+    except (ValidationError, Conflict) as error:
+        typed = _still_typed(request, get_object_or_404(experiment.sentences, number=number))
+        experiment.refresh_from_db()
+        return sentence_list(request, experiment, errors=errors_of(error), correction=typed)
+    messages.success(request, "Corrected. Anyone who has already started keeps the earlier wording.")
+    return _back_to_list(request, pk)
+
+
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    experiment = editable(request, pk)
+    if request.method != "POST":  # A refused form is shown at this address, and its page has links.
+        return _back_to_list(request, pk)
+    form = request.POST
+    levels = dict(zip(form.getlist("shown_level"), form.getlist("level"), strict=False))
+    name = form.get("name", "")
+    renaming = {"factor": form.get("factor", ""), "name": name, "levels": levels}
+    with transaction.atomic():
+        experiment.lock()
+        present = levels_by_factor(experiment)
+        is_outdated = present.get(form.get("factor", "")) != list(levels)
+        already_done = is_outdated and present.get(name.strip()) == [level.strip() for level in levels.values()]
+        try:
+            if not already_done:
+                rename_factor(experiment, renaming)
+        except ValidationError as error:
+            return sentence_list(request, experiment, errors=errors_of(error), renaming=renaming)
+    messages.success(request, "Renamed. Downloads and results use the new names.")
+    return redirect("sentences", pk)

@@ -1,0 +1,24 @@
+// Asks which version to keep of each thing that was changed both here and elsewhere.
+
+import { element } from "../dom.js";
+
+function question({ key, place, mine, theirs, can_keep_both }, chosen) {
+  const option = (value, name, text) => {
+    const radio = element("input", { type: "radio", name: key, value, required: true, checked: chosen === value });
+    return element("label", { className: "choice" }, radio, element("span", {}, element("strong", {}, name), " ", element("bdi", {}, text)));
+  };
+  const options = [option("mine", "Yours:", mine), option("theirs", "Saved meanwhile:", theirs)];
+  if (can_keep_both) options.push(option("both", "Both:", "keep yours as another contrast"));
+  return element("fieldset", { className: "sheet clash" }, element("legend", {}, place), ...options);
+}
+
+export function showClashes(form, clashes, choose) {
+  const chosen = new FormData(form);
+  const wasShown = !form.hidden;
+  form.querySelector("div").replaceChildren(...clashes.map((clash) => question(clash, wasShown && chosen.get(clash.key))));
+  form.hidden = false;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    choose(Object.fromEntries(new FormData(form)));
+  };
+}
