@@ -118,7 +118,7 @@ export class Draft extends EventTarget {
   }
 
   keep() {
-    if (this.isUnsaved) this.isKept = this.kept.keep(this.edits);
+    if (this.isUnsaved && !this.abandoned) this.isKept = this.kept.keep(this.edits);
     else this.kept.forget();
   }
 
