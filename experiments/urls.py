@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .web import api, pages, sentence_api, sentence_pages, sharing
+from .web import api, correction_pages, pages, sentence_api, sentence_pages, settings_page, sharing
 
 urlpatterns = [
     # Pages
@@ -11,10 +11,12 @@ urlpatterns = [
     path("experiments/<int:pk>/import/", sentence_pages.import_materials, name="import"),
     path("experiments/<int:pk>/open/", pages.open_survey, name="open"),
     path("experiments/<int:pk>/pause/", pages.pause_survey, name="pause"),
+    path("experiments/<int:pk>/put-back/", sentence_pages.put_sentences_back, name="put-back"),
+    path("experiments/<int:pk>/rename/", correction_pages.rename, name="rename"),
     path("experiments/<int:pk>/restore/", pages.restore, name="restore"),
     path("experiments/<int:pk>/sentences/", sentence_pages.sentences, name="sentences"),
-    path("experiments/<int:pk>/sentences/<int:number>/", sentence_pages.correct, name="correct"),
-    path("experiments/<int:pk>/settings/", pages.settings, name="settings"),
+    path("experiments/<int:pk>/sentences/<int:number>/", correction_pages.correct, name="correct"),
+    path("experiments/<int:pk>/settings/", settings_page.settings, name="settings"),
     path("experiments/<int:pk>/sharing/", sharing.sharing, name="sharing"),
     path("import/", sentence_pages.import_materials, name="import-new"),
     path("new/<slug:kind>/", pages.new_experiment, name="new-experiment"),
@@ -24,6 +26,8 @@ urlpatterns = [
     path("api/experiments/<int:pk>/", api.OneExperiment.as_view(), name="api-experiment"),
     path("api/experiments/<int:pk>/close/", api.Close.as_view(), name="api-close"),
     path("api/experiments/<int:pk>/duplicate/", api.Duplicate.as_view(), name="api-duplicate"),
+    path("api/experiments/<int:pk>/factors/", api.Factors.as_view(), name="api-factors"),
+    path("api/experiments/<int:pk>/merge/", api.MergeEdits.as_view(), name="api-merge"),
     path("api/experiments/<int:pk>/materials.csv", sentence_api.MaterialsCsv.as_view(), name="api-materials"),
     path("api/experiments/<int:pk>/materials/", sentence_api.MaterialsFile.as_view(), name="api-materials-file"),
     path("api/experiments/<int:pk>/open/", api.Open.as_view(), name="api-open"),

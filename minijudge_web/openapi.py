@@ -11,6 +11,8 @@ from drf_spectacular.utils import OpenApiParameter
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.stats.results import Result
 from experiments.design.document import DocumentSerializer
+from experiments.design.edits import MergeSerializer
+from experiments.design.renaming import RenamingSerializer
 from experiments.web.sentence_api import SegmentsSerializer
 from experiments.web.sharing import ShareSerializer
 from surveys.web.paper_api import EntrySerializer, SheetsSerializer
@@ -74,6 +76,8 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
         "PATCH": Operation("Replace keys of the design document", {200: EXPERIMENT}, DocumentSerializer),
         "DELETE": Operation("Delete the experiment", {204: None}),
     },
+    "MergeEdits": {"POST": Operation("Save changes, keeping those made since", {200: EXPERIMENT}, MergeSerializer)},
+    "Factors": {"PATCH": Operation("Rename a factor or its levels", {200: EXPERIMENT}, RenamingSerializer)},
     "Restore": {"POST": Operation("Restore a deleted experiment", {200: EXPERIMENT})},
     "Shares": {
         "GET": Operation("List who can see the experiment", {200: LIST}),
@@ -93,7 +97,9 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
         "POST": Operation("Add the sentences of a file to a draft", {200: EXPERIMENT}, _form("file", file=FILE))
     },
     "OneSentence": {
-        "PATCH": Operation("Correct a sentence after opening", {200: OBJECT}, _json(text="string", context="string"))
+        "PATCH": Operation(
+            "Correct a sentence after opening", {200: OBJECT}, _json(text="string", context="string", question="string")
+        )
     },
     "Recordings": {
         "GET": Operation("List the recordings", {200: LIST}),

@@ -39,6 +39,7 @@ class ArchivedCorrection(msgspec.Struct):
     sentence: Count
     text: str
     context: str
+    question: str | None = None  # None in archives from before a question could be corrected
 
 
 class Record(msgspec.Struct):
@@ -49,3 +50,4 @@ class Record(msgspec.Struct):
     simulated: bool
     corrections: list[ArchivedCorrection]
     participants: list[ArchivedParticipant] | None  # None if the answers were left out
+    earlier_questions: list[dict[str, Any]] = []  # background questions as they were put before an edit

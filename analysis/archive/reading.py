@@ -18,6 +18,7 @@ from experiments.design.fields import clean_text
 from experiments.design.materials import materials_of
 from experiments.design.questions import without_free_text
 from experiments.design.recordings import add_recordings
+from experiments.design.settings import QuestionSerializer
 from experiments.design.storage import create_experiment, update_experiment
 from experiments.design.validation import errors_of
 from experiments.limits import MOST_PARTICIPANTS
@@ -115,11 +116,15 @@ def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -
     ]:
         raise ValidationError(blocking)
     experiment.state = Experiment.State.CLOSED
+    experiment.earlier_questions = [QuestionSerializer().run_validation(one) for one in record.earlier_questions]
     experiment.save()
     opened_revision, ids = experiment.revision, dict(experiment.sentences.values_list("number", "pk"))
     for change in record.corrections:
+        wording = {"text": change.text, "context": change.context}
+        if change.question is not None:
+            wording["question"] = change.question
         try:
-            correct_sentence(experiment, change.sentence, {"text": change.text, "context": change.context}, None)
+            correct_sentence(experiment, change.sentence, wording, None)
         except Http404:
             raise ValidationError(f"It corrects sentence {change.sentence}, which it doesn't have.") from None
     for one in record.participants:

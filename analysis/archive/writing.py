@@ -87,8 +87,9 @@ def _record(experiment: Experiment, with_answers: bool) -> Record:
         recordings=files,
         seed=experiment.seed,
         simulated=experiment.simulated and with_answers,
-        corrections=[ArchivedCorrection(one.number, one.text, one.context) for one in corrected],
+        corrections=[ArchivedCorrection(one.number, one.text, one.context, one.question) for one in corrected],
         participants=list(_participants(experiment, [revision for _, revision in history])) if with_answers else None,
+        earlier_questions=experiment.earlier_questions if with_answers else [],
     )
 
 

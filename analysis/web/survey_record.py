@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from experiments.design.materials import ContrastMaterials, Materials, Text, materials_of
-from experiments.design.questions import Question, questions_of
+from experiments.design.questions import Question, options_ever_offered, questions_of
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment, Role
 from experiments.text.markup import to_html
@@ -90,13 +90,13 @@ def _background(experiment: Experiment, counted: list[Participant]) -> Iterator[
     backgrounds = [participant.background for participant in counted]
     for question in questions_of(experiment):
         given = [background[question["key"]] for background in backgrounds if question["key"] in background]
-        tally = _tally(question, given)
+        tally = _tally(question | {"options": options_ever_offered(experiment, question["key"])}, given)
         if tally.counts or tally.numbers:
             yield tally
 
 
 def _tally(question: Question, given: list[Any]) -> BackgroundTally:
-    """Only answers that the question still offers, so that no typed text can reach a paper."""
+    """Only answers that the question has offered, so that no typed text can reach a paper."""
     if question["type"] == "number":
         return BackgroundTally(question["text"], numbers=[one for one in given if type(one) in (int, float)])
     options: dict[Any, str] = {option: option for option in question["options"]}

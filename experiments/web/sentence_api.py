@@ -3,6 +3,7 @@
 from typing import Any
 
 import msgspec
+from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -89,17 +90,21 @@ class MaterialsFile(APIView):
         experiment = editable(request, pk)
         if (upload := request.FILES.get("file")) is None:
             raise serializers.ValidationError({"file": ["Send a file of sentences."]})
-        proposal = propose(read_materials(upload.read()), document_of(experiment), remove_marks=True)
-        if proposal.errors:
-            raise serializers.ValidationError({"file": proposal.errors})
-        update_experiment(experiment, proposal.document)
+        reading = read_materials(upload.read())
+        with transaction.atomic():
+            experiment.lock()  # Otherwise what a colleague saves meanwhile would be undone.
+            proposal = propose(reading, document_of(experiment), remove_marks=True)
+            if proposal.errors:
+                raise serializers.ValidationError({"file": proposal.errors})
+            update_experiment(experiment, proposal.document)
         return Response(document_of(experiment))
 
 
 class OneSentence(APIView):
     def patch(self, request: Request, pk: int, number: int) -> Response:
         sentence = correct_sentence(editable(request, pk), number, request.data, request.user)
-        return Response({"sentence_id": sentence.number, "text": sentence.text, "context": sentence.context})
+        wording = {"text": sentence.text, "context": sentence.context, "question": sentence.question}
+        return Response({"sentence_id": sentence.number, **wording})
 
 
 class Recordings(APIView):

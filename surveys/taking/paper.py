@@ -6,7 +6,7 @@ from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
 from experiments.design.materials import materials_of
-from experiments.design.questions import read_background
+from experiments.design.questions import no_longer_offered, read_background
 from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
 from minijudge_web.errors import Conflict
@@ -73,7 +73,8 @@ def enter_sheet(sheet: Participant, typed: dict[int, tuple[str, str]], backgroun
     Trial.objects.bulk_update(trials, ["value", "question_answer"], batch_size=200)
     # The rules judge the corrected answers afresh.
     afresh = {"exclusion": "", "excluded_by_rule": False} if sheet.excluded_by_rule else {}
-    changes = {"state": Participant.State.STARTED, "background": read_background(experiment, background), **afresh}
+    background = no_longer_offered(experiment, sheet.background) | read_background(experiment, background)
+    changes = {"state": Participant.State.STARTED, "background": background, **afresh}
     Participant.objects.filter(pk=sheet.pk).update(**changes)
     finish(sheet.pk)
     answers_changed.send(Participant, experiment=experiment)

@@ -28,7 +28,7 @@ def _trial(materials: Materials, position: int, sentences: Sequence[Text], audio
         trial["audio"] = [sentence.audio_key and f"{audio_url}{sentence.audio_key}/" for sentence in sentences]
     item = materials.items_showing(*(sentence.id for sentence in sentences))[0]
     if item.question:
-        trial["question"] = item.question.question
+        trial["question"] = next(one.question for one in sentences if one.id == item.question.id)
     if item.source.role == Role.PRACTICE:
         trial["practice"] = True
     return trial

@@ -28,7 +28,7 @@ NEEDS = {
     "api-examples api-myers api-plans api-archive api-shares",
     "editor": "settings open pause close import correct change-participant paper printable enter-sheet api-open "
     "api-pause api-close api-materials-file api-sentence api-exclusion api-sheets api-sheet PATCH:api-experiment "
-    "POST:api-recordings DELETE:api-analysis POST:plan-job",
+    "put-back rename api-factors api-merge POST:api-recordings DELETE:api-analysis POST:plan-job",
     "owner": "delete restore anonymise api-restore api-participant api-anonymise api-share api-token "
     "DELETE:api-experiment POST:api-shares POST:sharing",
     "administrator": "people change-person",
