@@ -3,7 +3,7 @@ import os
 import pytest
 from rest_framework.test import APIClient
 
-from analysis.jobs import requesting
+from analysis.jobs import requesting, stored_results
 from minijudge_web.accounts.models import User
 from minijudge_web.cli import main
 
@@ -50,6 +50,7 @@ def sent(monkeypatch):
     """The jobs handed to the broker by this process."""
     messages = []
     monkeypatch.setattr(requesting.app, "send_task", lambda name, arguments, **_: messages.append(arguments[0]))
+    monkeypatch.setitem(stored_results.SECONDS_TO_WAIT, "queued", 0)  # No worker will come.
     return messages
 
 

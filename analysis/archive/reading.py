@@ -20,6 +20,7 @@ from experiments.design.fields import clean_text
 from experiments.design.materials import materials_of
 from experiments.design.questions import without_free_text
 from experiments.design.recordings import restore_recordings
+from experiments.design.settings import QuestionSerializer
 from experiments.design.storage import create_experiment
 from experiments.design.validation import errors_of
 from experiments.limits import MOST_PARTICIPANTS
@@ -133,17 +134,25 @@ def _close_as_it_was(experiment: Experiment, record: Record) -> None:
     experiment.simulated = record.simulated
     experiment.participants_started = max(numbers, default=0)
     experiment.opened_at = timezone.now()
+    experiment.earlier_questions = [QuestionSerializer().run_validation(one) for one in record.earlier_questions]
     experiment.save()
     for change in record.corrections:
+        wording = {"text": change.text, "context": change.context}
+        if change.question is not None:
+            wording["question"] = change.question
         try:
-            correct_sentence(experiment, change.sentence, {"text": change.text, "context": change.context}, None)
+            correct_sentence(experiment, change.sentence, wording, None)
         except Http404:
             raise ValidationError(f"It corrects sentence {change.sentence}, which it doesn't have.") from None
 
 
-def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -> Experiment:
+def _restore(owner: Any, form_digest: str, record: Record, recordings: list[SimpleUploadedFile]) -> Experiment:
     with transaction.atomic():
+        if form_digest and (earlier := Experiment.objects.made_from_form(owner, form_digest)):
+            return earlier
         experiment = create_experiment(owner, record.design)
+        experiment.form_digest = form_digest
+        experiment.save(update_fields=["form_digest"])
         restore_recordings(experiment, recordings)
         if record.participants is None:
             return experiment
@@ -162,12 +171,12 @@ def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -
     return experiment
 
 
-def read_archive(owner: Any, file: IO[bytes] | None) -> Experiment:
-    """One with answers comes back closed, and one without as a draft."""
+def read_archive(owner: Any, file: IO[bytes] | None, form_digest: str = "") -> Experiment:
+    """One with answers comes back closed, and one without as a draft. A form that is sent again opens nothing."""
     try:
         if file is None:
             raise ValidationError("No file was sent.")
-        return _restore(owner, *_read(file))
+        return _restore(owner, form_digest, *_read(file))
     except ValidationError as error:
         raise ValidationError(
             {"file": ["This archive can't be opened, and nothing was imported.", *errors_of(error)]}

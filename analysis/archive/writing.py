@@ -84,8 +84,9 @@ def _record(experiment: Experiment, with_answers: bool) -> Record:
         recordings=files,
         seed=experiment.seed,
         simulated=experiment.simulated and with_answers,
-        corrections=[ArchivedCorrection(one.number, one.text, one.context) for one in corrected],
+        corrections=[ArchivedCorrection(one.number, one.text, one.context, one.question) for one in corrected],
         participants=list(_participants(experiment, [revision for _, revision in history])) if with_answers else None,
+        earlier_questions=experiment.earlier_questions if with_answers else [],
     )
 
 
@@ -131,14 +132,17 @@ def write_archive(experiment: Experiment, with_answers: bool) -> IO[bytes]:
         description = _description(experiment, columns)
         archive.writestr("dataset_description.json", json.dumps(description, indent=2, ensure_ascii=False))
         codebook = [f"- `{one['name']}`: {one['description']}" for one in description["variableMeasured"]]
+        job = finished_results(experiment) if with_answers else None
         advice = "To open it again, choose “Open an archive” in MiniJudge."
+        if with_answers and job is None:
+            advice += " The results, report and R script were not ready when this archive was made, and are left out."
         archive.writestr(
             "README.md",
             "\n".join(
                 [f"# {experiment.title}", "", description["description"], advice, "", "## Codebook", "", *codebook, ""]
             ),
         )
-        if with_answers and (job := finished_results(experiment)):
+        if job:
             findings = replace(findings_of(job), csv_name=f"../{JUDGMENTS_FILE}")
             archive.writestr("results/result.json", json.dumps(result_json(job), ensure_ascii=False))
             archive.writestr("results/report.html", make_file(findings, "report.html") or "")

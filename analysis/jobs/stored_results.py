@@ -1,5 +1,6 @@
 """A finished job's result as it now stands. The page, the API and the archive all read it here."""
 
+import time
 from typing import Any
 
 from experiments.models import Experiment
@@ -8,6 +9,19 @@ from minijudge_web.errors import Conflict
 from ..models import Analysis
 from ..stats.results import Result
 from ..version import VERSION
+from .requesting import finished_results, request_results
+
+SECONDS_TO_WAIT = {Analysis.State.QUEUED.value: 3, Analysis.State.RUNNING.value: 100}
+
+
+def results_once_ready(experiment: Experiment) -> Analysis | None:
+    """Ask for the results of the answers as they now stand, and wait a while if a worker takes them up."""
+    started = time.monotonic()
+    job = request_results(experiment, retry=True)
+    while job.is_pending and time.monotonic() - started < SECONDS_TO_WAIT[job.state]:
+        time.sleep(0.1)
+        job.refresh_from_db(fields=["state"])
+    return finished_results(experiment)
 
 
 def result_json(job: Analysis) -> Any:
@@ -24,5 +38,7 @@ def is_outdated(job: Analysis) -> bool:
 
 def typed_result(job: Analysis) -> Result:
     if is_outdated(job):  # Today's words would misdescribe what an earlier version ran.
-        raise Conflict("An earlier version of MiniJudge made this analysis. Ask for the results again.", "outdated")
+        raise Conflict(
+            "An earlier version of MiniJudge made this analysis. It is being made again, so try later.", "outdated"
+        )
     return Result.from_json(result_json(job))

@@ -13,7 +13,7 @@ from experiments.access import viewable
 
 from ..jobs.plan_requests import cancel, request_plan
 from ..jobs.requesting import request_results, standing_for
-from ..jobs.stored_results import result_json
+from ..jobs.stored_results import is_outdated, result_json, results_once_ready
 from ..jobs.superseding import results_jobs
 from ..models import Analysis
 from .downloads import analysis_file, examples_file, myers_file
@@ -63,6 +63,8 @@ class AnalysisFile(APIView):
         found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
         if found.state == Analysis.State.SUPERSEDED:
             found = results_jobs(experiment).filter(state=Analysis.State.DONE).last() or found
+        if found.state == Analysis.State.SUPERSEDED or (found.state == Analysis.State.DONE and is_outdated(found)):
+            found = results_once_ready(experiment) or found
         if found.state != Analysis.State.DONE:
             raise Http404
         return analysis_file(found, name)

@@ -23,6 +23,7 @@ from experiments.files.tables import folded
 from experiments.limits import MOST_CONDITIONS
 from experiments.models import Distribution, Experiment
 from experiments.task_kinds import Task
+from experiments.web.repeats import made_once
 
 from ..importing.mapping import NAMES, Mapping, MappingError, completed, results_table
 from ..models import Dataset
@@ -154,9 +155,8 @@ def import_results(request: HttpRequest) -> HttpResponse:
         context |= _form_context(table, mapping, form)
         context["imported"], context["cells"] = _checked(table, mapping)
         if "accept" in form:
-            return HttpResponseClientRedirect(
-                reverse("results", args=[_store(request.user, upload.name, context["imported"]).pk])
-            )
+            experiment = made_once(request, lambda: _store(request.user, upload.name, context["imported"]))
+            return HttpResponseClientRedirect(reverse("results", args=[experiment.pk]))
     except (FileError, DataError) as error:
         context |= {"errors": str(error).split("\n"), "question": error if isinstance(error, MappingError) else None}
     return render(request, "analysis/_mapping.html", context)

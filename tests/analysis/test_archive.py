@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from analysis.archive.format import RECORD
 from experiments.models import Experiment
@@ -134,3 +135,35 @@ def test_an_archive_opens_after_its_questions_and_plan_have_changed(survey, owne
     changes = {"participants": 1, "questions": [{"key": "age", "type": "yes-no", "text": "Adult?"}]}
     assert owner.patch(study.url, changes).status_code == 200
     assert restore(owner, study.download("archive.zip?answers=1")).status_code == 201
+
+
+def test_an_archive_says_so_if_its_results_were_not_ready(survey, results):
+    study = survey()
+    study.take()
+    results(study)
+    study.take()
+    response = study.researcher.get(f"{study.url}archive.zip?answers=1")
+    assert "archive-without-results.zip" in response["Content-Disposition"]
+    assert b"were not ready" in members(b"".join(response.streaming_content))["README.md"]
+
+
+def test_an_archive_waits_for_the_results_of_its_own_answers(site):
+    study = site.survey(design(sets=1))
+    for people in (1, 2):
+        study.take()
+        archive = study.researcher.get(f"{study.url}archive.zip?answers=1", timeout=120).content
+        assert json.loads(members(archive)["results/result.json"])["participants"] == people
+
+
+def test_a_double_click_opens_an_archive_or_imports_results_once(survey, stranger):
+    study = survey()
+    study.take(people=2)
+    archive = study.download("archive.zip?answers=1")
+    table = study.download()
+    for _ in range(2):
+        opened = stranger.post(reverse("open-archive"), {"file": SimpleUploadedFile("a.zip", archive)}, "multipart")
+        assert opened.url.startswith("/experiments/")
+        form = {"file": SimpleUploadedFile("r.csv", table), "signature": f"r.csv:{len(table)}", "accept": ""}
+        imported = stranger.post(reverse("import-results"), form | {"factor": "That"}, "multipart")
+        assert "HX-Redirect" in imported
+    assert Experiment.objects.filter(owner=stranger.user).count() == 2

@@ -1,5 +1,7 @@
 """Backups, and data from earlier versions. data-folder-1.zip holds simulated answers, and must never be remade."""
 
+import csv
+import io
 import json
 import sqlite3
 import threading
@@ -29,14 +31,20 @@ def succeeds(server, *arguments):
     return ended.stdout.strip()
 
 
+def assert_same_but_for_later_columns(found, stored):
+    if found != stored:
+        stored_rows = list(csv.reader(io.StringIO(stored)))
+        assert [row[: len(stored_rows[0])] for row in csv.reader(io.StringIO(found))] == stored_rows
+
+
 def assert_whole(server):
     with httpx.Client(
         base_url=server.url, headers={"Authorization": f"Token {EXPECTED['token']}"}, trust_env=False
     ) as client:
         for url, content in EXPECTED["downloads"].items():
-            assert client.get(url).content.decode("utf-8-sig") == content
+            assert_same_but_for_later_columns(client.get(url).content.decode("utf-8-sig"), content)
         assert len(client.get(EXPECTED["recording"]).content) == 444
-        assert "Simulated 島 ratings" in client.get(EXPECTED["stored_result"] + "report.html").text
+        assert "Simulated 島 ratings" in client.get(EXPECTED["stored_result"] + "report.html", timeout=120).text
         assert client.get("/api/experiments/1/").json()["created_at"].startswith("2027-01-02T12:59")
         assert client.post(EXPECTED["deleted"] + "restore/").status_code == 200
         assert client.post("/api/experiments/", json=design()).json()["id"] == 5
