@@ -82,6 +82,12 @@ def read_background(experiment: "Experiment", given: dict[str, Any]) -> dict[str
     return background
 
 
+def no_longer_offered(experiment: "Experiment", background: dict[str, Any]) -> dict[str, Any]:
+    """The answers that a form of today's questions can't show, and so must not erase when it is saved."""
+    asked = {question["key"]: question for question in experiment.questions}
+    return {key: answer for key, answer in background.items() if key not in asked or not _fits(asked[key], answer)}
+
+
 def _admits(question: Question, answer: Any) -> bool:
     admit = question["admit"]
     if not admit or not _fits(question, answer):

@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 
 from experiments.design.checks import some
 from experiments.design.materials import materials_of
-from experiments.design.questions import read_background
+from experiments.design.questions import no_longer_offered, read_background
 from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
 from minijudge_web.errors import Conflict
@@ -85,9 +85,8 @@ def _fill_in(experiment: Experiment, trials: list[Trial], typed: Typed) -> None:
 
 def _corrected_background(sheet: Participant, given: dict[str, Any]) -> dict[str, Any]:
     """An answer that was left alone stays, even if its question has since been changed or removed."""
-    asked = {question["key"] for question in sheet.experiment.questions}
-    kept = {key: answer for key, answer in sheet.background.items() if key not in asked or given.get(key) == answer}
-    changed = {key: answer for key, answer in given.items() if key not in kept}
+    kept = no_longer_offered(sheet.experiment, sheet.background)
+    changed = {key: answer for key, answer in given.items() if kept.get(key) != answer}
     return kept | read_background(sheet.experiment, changed)
 
 
