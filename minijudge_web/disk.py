@@ -3,14 +3,19 @@
 import os
 import sqlite3
 import tempfile
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO
 
 from django.db import connection
 
 UNFINISHED = ".unfinished-"
+RETRY_SECONDS = 1
+LONGEST_WAIT_SECONDS = 5
+_retry_is_planned = threading.Lock()
 
 
 @contextmanager
@@ -28,9 +33,44 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
         Path(draft).unlink(missing_ok=True)
 
 
+def _try_to_empty_journal(patience: float) -> bool:
+    """False if a reader or writer was in the way. Answers wait for as long as this waits for readers."""
+    if connection.vendor != "sqlite":
+        return True
+    address = f"{Path(connection.settings_dict['NAME']).resolve().as_uri()}?mode=rw"
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=patience)) as own:
+            was_blocked = own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    except sqlite3.Error as error:
+        # Trying again at once won't mend a full disk or a damaged file. Housekeeping tries hourly.
+        return not error.sqlite_errorname.startswith("SQLITE_BUSY")
+    return not was_blocked
+
+
+def _retry() -> None:
+    _retry_is_planned.release()  # First, so that an erasure during this try plans another.
+    if not _try_to_empty_journal(patience=0.05):
+        _plan_retry()
+
+
+def _plan_retry() -> None:
+    if _retry_is_planned.acquire(blocking=False):
+        timer = threading.Timer(RETRY_SECONDS, _retry)
+        timer.daemon = True
+        timer.start()
+
+
 def empty_journal() -> None:
-    """SQLite overwrites what is deleted, but its write-ahead log keeps the earlier pages until it is emptied."""
-    if connection.vendor == "sqlite":
-        # Answers wait while this waits for readers, so it gives up soon. Housekeeping tries again.
-        with suppress(sqlite3.Error), closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.5)) as own:
-            own.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    """SQLite overwrites what is deleted, but its write-ahead log keeps the earlier pages until it is emptied.
+
+    A backup or a long download prevents that while it reads, so this goes on trying in the background.
+    """
+    if not _try_to_empty_journal(patience=0.5):
+        _plan_retry()
+
+
+def empty_journal_before_leaving() -> None:
+    """For a process that is about to end, and so can't try again later."""
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    while not _try_to_empty_journal(patience=0.05) and time.monotonic() < deadline:
+        time.sleep(0.2)

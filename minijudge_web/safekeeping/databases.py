@@ -12,6 +12,8 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
+from ..disk import empty_journal_before_leaving
+
 APPS = ("accounts", "experiments", "surveys", "analysis")
 ROWS_AT_ONCE = 2_000
 
@@ -55,8 +57,11 @@ def copy_rows(registry: Any, source: Any, target: Any) -> None:
 def snapshot(path: Path) -> None:
     """The database as it stood at one moment, taken without holding up those who are answering."""
     if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(path)])
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(path)])
+        finally:
+            empty_journal_before_leaving()  # While this read, the log had to keep whatever was erased.
         with closing(sqlite3.connect(path)) as file:  # A session's key would open its account.
             file.executescript("PRAGMA secure_delete=ON; DELETE FROM django_session")
         return
