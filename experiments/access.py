@@ -3,15 +3,29 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.shortcuts import get_object_or_404
+
+from minijudge_web.guards.refusals import HOME, Missing, Onward
 
 from .models import Experiment
 
 
+def _absent(request: Any, pk: int) -> Missing:
+    """Only its owner learns that an experiment was deleted. To others that looks like one that never existed."""
+    if Experiment.objects.deleted_by(request.user).filter(pk=pk).exists():
+        return Missing("This experiment is deleted", "You can restore it at the foot of your home page.", HOME)
+    detail = f"It may have been deleted, or not be shared with {request.user.email}."
+    return Missing("You have no such experiment", detail, HOME)
+
+
 def viewable(request: Any, pk: int, or_imported: bool = False) -> Experiment:
     """Imported results have no design or survey, so only what is about results may ask for them."""
-    experiments = Experiment.objects.visible_to(request.user)
-    return get_object_or_404(experiments if or_imported else experiments.filter(imported=False), pk=pk)
+    experiment = Experiment.objects.visible_to(request.user).filter(pk=pk).first()
+    if experiment is None:
+        raise _absent(request, pk)
+    if experiment.imported and not or_imported:
+        onward = Onward("Go to the results", experiment.get_absolute_url())
+        raise Missing("These results were imported", "They have no design or survey here.", onward)
+    return experiment
 
 
 def editable(request: Any, pk: int, or_imported: bool = False) -> Experiment:
@@ -27,4 +41,8 @@ def owned(request: Any, pk: int, or_imported: bool = False) -> Experiment:
 
 
 def restorable(request: Any, pk: int) -> Experiment:
-    return get_object_or_404(Experiment.objects.deleted_by(request.user), pk=pk)
+    if experiment := Experiment.objects.deleted_by(request.user).filter(pk=pk).first():
+        return experiment
+    present = viewable(request, pk, or_imported=True)
+    onward = Onward("Go to the experiment", present.get_absolute_url())
+    raise Missing("This experiment is not deleted", "There is nothing to restore.", onward)

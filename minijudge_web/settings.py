@@ -49,10 +49,12 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "minijudge_web.guards.refusals.explain_wrong_method",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # Someone who is signed out is told so, and not that their file is too large or their form too old.
+    "minijudge_web.accounts.ended_sessions.SignInRequired",
     "minijudge_web.guards.sizes.LimitSize",  # before anything reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -101,7 +103,6 @@ LOGOUT_REDIRECT_URL = "sign-in"
 SESSION_COOKIE_NAME = "minijudge_session"
 CSRF_COOKIE_NAME = "minijudge_csrf"
 CSRF_FAILURE_VIEW = "minijudge_web.guards.refusals.expired_form"
-PASSWORD_RESET_TIMEOUT = 7 * 86_400
 SIGN_UP_DOMAINS = environment.sign_up_domains()
 globals().update(_mail := environment.mail_settings())
 SENDS_MAIL = bool(_mail)

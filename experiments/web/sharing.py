@@ -32,9 +32,12 @@ def shares_of(experiment: Experiment) -> list[dict[str, str]]:
 @transaction.atomic
 def share(experiment: Experiment, data: Any) -> None:
     asked = ShareSerializer().run_validation(data)
-    user = User.objects.filter(email=asked["email"].lower(), is_active=True).first()
+    user = User.objects.filter(email=asked["email"].lower()).first()
     if user is None:
         message = f"{asked['email']} has no account here. An administrator can invite them."
+        raise serializers.ValidationError({"email": [message]})
+    if not user.is_active:
+        message = f"The account of {user.email} is closed. An administrator can reopen it."
         raise serializers.ValidationError({"email": [message]})
     experiment.lock()
     if experiment.owner is None:
@@ -66,7 +69,14 @@ def sharing(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("sharing", pk)
         except (serializers.ValidationError, Conflict) as error:
             errors = errors_of(error)
-    context = {"experiment": experiment, "errors": errors, "shares": shares_of(experiment)}
+    shares = shares_of(experiment)
+    closed = User.objects.filter(is_active=False, email__in=[one["email"] for one in shares])
+    context = {
+        "experiment": experiment,
+        "errors": errors,
+        "shares": shares,
+        "closed_accounts": set(closed.values_list("email", flat=True)),
+    }
     return render(request, "experiments/sharing.html", context)
 
 

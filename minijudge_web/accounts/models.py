@@ -1,10 +1,18 @@
 import hashlib
 import secrets
+import uuid
+from datetime import timedelta
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+LINK_LIFETIME = timedelta(days=7)
+LONGEST_SENDING = timedelta(minutes=5)
 
 
 class UserManager(BaseUserManager["User"]):
@@ -30,6 +38,94 @@ class User(AbstractBaseUser):
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    def end_links(self, ending: "PasswordLink.Ending") -> None:
+        self.password_links.working().update(ending=ending)
+
+
+class PasswordLinkQuerySet(models.QuerySet["PasswordLink"]):
+    def working(self) -> "PasswordLinkQuerySet":
+        return self.filter(ending="", created_at__gt=timezone.now() - LINK_LIFETIME)
+
+    def find(self, number: str) -> "PasswordLink | None":
+        return self.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
+
+
+class PasswordLink(models.Model):
+    """A link for choosing a password. Its row outlives it, so that its page can say why it no longer works."""
+
+    class Ending(models.TextChoices):
+        USED = "used"
+        REPLACED = "replaced"
+        EXPIRED = "expired"  # never stored, since the date shows it
+        CLOSED = "closed"
+        PASSWORD_CHANGED = "password-changed"
+        SIGNED_IN = "signed-in"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="password_links")
+    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # on the People page
+    created_at = models.DateTimeField(auto_now_add=True)
+    ending = models.CharField(max_length=20, blank=True)
+
+    objects = PasswordLinkQuerySet.as_manager()
+
+    @classmethod
+    def issue(cls, user: User, made_by: User | None = None) -> "PasswordLink":
+        link = cls.objects.create(user=user, made_by=made_by)
+        link.end_earlier_ones()
+        return link
+
+    def end_earlier_ones(self) -> None:
+        self.user.password_links.working().filter(pk__lt=self.pk).update(ending=self.Ending.REPLACED)
+
+    @property
+    def secret(self) -> str:
+        """It comes from the site's secret key, so a copy of the database opens nothing."""
+        identity = f"{self.pk} {self.user_id} {self.created_at.isoformat()}"
+        return salted_hmac("password link", identity, algorithm="sha256").hexdigest()[:32]
+
+    def has_secret(self, secret: str) -> bool:
+        return constant_time_compare(secret, self.secret)
+
+    @property
+    def path(self) -> str:
+        return reverse("set-password", args=[self.pk, self.secret])
+
+    @property
+    def why_ended(self) -> str:
+        """An `Ending`, or nothing while the link works."""
+        if not self.user.is_active:
+            return self.Ending.CLOSED
+        if not self.ending and self.created_at <= timezone.now() - LINK_LIFETIME:
+            return self.Ending.EXPIRED
+        return self.ending
+
+
+class MailingQuerySet(models.QuerySet["Mailing"]):
+    def find(self, key: str) -> "Mailing | None":
+        try:
+            return self.filter(key=uuid.UUID(key)).first()
+        except ValueError:
+            return None
+
+
+class Mailing(models.Model):
+    """How the sending of one message went, for the page that asked for it. It holds no address."""
+
+    class State(models.TextChoices):
+        SENDING = "sending"
+        SENT = "sent"
+        FAILED = "failed"
+
+    key = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    state = models.CharField(max_length=10, default=State.SENDING)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = MailingQuerySet.as_manager()
+
+    @property
+    def was_interrupted(self) -> bool:
+        return self.state == self.State.SENDING and self.created_at < timezone.now() - LONGEST_SENDING
 
 
 class ApiToken(models.Model):

@@ -1,31 +1,22 @@
 """Choosing a password. One kind of link serves for an invitation, a sign-up and a reset, and works once."""
 
-import logging
-import threading
-from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator
-from django.contrib.auth.views import PasswordResetConfirmView
-from django.core.mail import send_mail
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 
-from ..guards import rates
-from ..links import shareable
-from .models import User
+from .models import PasswordLink, User
 from .sign_in import sign_in
 
-MOST_MAILS_TO_ONE, MOST_MAILS_FROM_ONE = 3, 500  # in an hour
-logger = logging.getLogger(__name__)
+IN_SESSION = "set-password"  # stands in the address for a secret that has moved to the session
 
 
 class NewPassword(forms.CharField):
@@ -44,6 +35,7 @@ class PasswordForm(forms.Form):
     def save(self) -> User:
         self.user.set_password(self.cleaned_data["password"])
         self.user.save(update_fields=["password"])
+        self.user.end_links(PasswordLink.Ending.PASSWORD_CHANGED)
         return self.user
 
 
@@ -65,64 +57,58 @@ class EmailForm(forms.Form):
         return self.cleaned_data["email"].lower()
 
 
-def password_path(user: User) -> str:
-    return reverse(
-        "set-password", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    )
+def _dead_link(request: HttpRequest, reason: str) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", {"reason": reason})
 
 
-class SetPassword(PasswordResetConfirmView):
-    """Django moves the link's secret into the session and redirects, so that it is never a referrer."""
+def _use(request: HttpRequest, link: PasswordLink, form: PasswordForm) -> HttpResponse:
+    is_reset = link.user.has_usable_password()
+    with transaction.atomic():
+        # Of two browsers that send the form together, only one changes this row.
+        if not PasswordLink.objects.working().filter(pk=link.pk).update(ending=PasswordLink.Ending.USED):
+            link.refresh_from_db()
+            return _dead_link(request, link.why_ended)
+        user = form.save()
+        # Whoever knew the old password could have made a token.
+        revoked = user.tokens.all().delete()[0] if is_reset else 0
+    response = sign_in(request, user, redirect("home"))
+    if is_reset:
+        messages.success(request, "Your password is reset, and other browsers are signed out.")
+    if revoked:
+        messages.info(request, "Your API tokens are revoked. Make new ones for your scripts, under Account.")
+    return response
 
-    template_name = "accounts/set_password.html"
-    form_class: Any = PasswordForm
 
-    def get_user(self, uidb64: str) -> Any:
-        user = super().get_user(uidb64)
-        return user if user and user.is_active else None
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        return sign_in(self.request, form.save(), redirect("home"))
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+def set_password(request: HttpRequest, number: str, token: str) -> HttpResponse:
+    session_entry = f"password link {number}"
+    secret = request.session.get(session_entry) if token == IN_SESSION else token
+    if secret is None:
+        return _dead_link(request, "not-in-session")
+    link = PasswordLink.objects.find(number)
+    if link is None or not link.has_secret(secret):
+        return _dead_link(request, "unknown")
+    if link.why_ended:
+        return _dead_link(request, link.why_ended)
+    if token != IN_SESSION:
+        request.session[session_entry] = secret  # The form's address then holds no secret to pass on as a referrer.
+        return redirect("set-password", number, IN_SESSION)
+    form = PasswordForm(link.user, request.POST or None)
+    if form.is_valid():
+        return _use(request, link, form)
+    ends_tokens = link.user.has_usable_password() and link.user.tokens.exists()
+    return render(request, "accounts/set_password.html", {"form": form, "ends_tokens": ends_tokens})
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
     form = ChangeForm(request.user, request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/account.html", {"form": form})
-    update_session_auth_hash(request, form.save())
+    user = form.save()
+    update_session_auth_hash(request, user)
     messages.success(request, "Your password is changed, and other browsers are signed out.")
+    if user.tokens.exists():
+        messages.info(request, "Your API tokens still work. You can revoke them under Account.")
     return redirect("home")
-
-
-def _send(email: str, link: str) -> None:
-    days = settings.PASSWORD_RESET_TIMEOUT // 86_400
-    text = f"Choose your password here. The link works once, within {days} days.\n\n{link}\n\n"
-    try:
-        send_mail("Your MiniJudge password", text + "If you didn't ask for it, you need do nothing.\n", None, [email])
-    except OSError as error:
-        logger.error("Mail can't be sent (%s). Check MINIJUDGE_MAIL_URL.", error)
-
-
-def _mail_link(request: HttpRequest, email: str) -> None:
-    if rates.count(timedelta(hours=1), "mail to", email) > MOST_MAILS_TO_ONE:
-        return
-    if {"*", email.rpartition("@")[2]} & set(settings.SIGN_UP_DOMAINS):
-        User.objects.find_or_add(email)
-    if user := User.objects.filter(email=email, is_active=True).first():
-        # A slow mail server would hold up answers, and its delay would tell who has an account.
-        threading.Thread(target=_send, args=(email, shareable(request, password_path(user)))).start()
-
-
-@login_not_required
-def ask_for_link(request: HttpRequest) -> HttpResponse:
-    form, status = EmailForm(request.POST if request.POST and settings.SENDS_MAIL else None), 200
-    if form.is_valid():
-        if rates.count(timedelta(hours=1), "mail from", rates.source_of(request)) > MOST_MAILS_FROM_ONE:
-            form.add_error("email", "Too many links have been asked for from your network. Try again in an hour.")
-            status = 429
-        else:
-            _mail_link(request, form.cleaned_data["email"])
-            messages.success(request, "If that address can use this site, a link is on its way to it.")
-            return redirect("sign-in")
-    context = {"form": form, "sends_mail": settings.SENDS_MAIL, "sign_up": settings.SIGN_UP_DOMAINS}
-    return render(request, "accounts/ask_for_link.html", context, status=status)

@@ -10,9 +10,11 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.forms import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.response import TemplateResponse
+from django.utils.encoding import iri_to_uri
 
 from ..guards import rates
-from .models import User
+from .models import PasswordLink, User
 
 WINDOW = timedelta(minutes=15)
 MOST_AT_ONE_ACCOUNT, MOST_IN_ALL = 10, 100
@@ -22,6 +24,7 @@ BROWSER_COOKIE = "minijudge_browser"
 def sign_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
     """Also marks the browser as this account's, so that other people's guesses never count against it."""
     login(request, user)
+    user.end_links(PasswordLink.Ending.SIGNED_IN)  # A link left in a mailbox is no longer needed.
     options: dict[str, Any] = {"max_age": timedelta(days=365), "httponly": True, "samesite": "Lax"}
     mark = secrets.token_hex(8)
     response.set_signed_cookie(BROWSER_COOKIE, mark, user.email, secure=settings.SESSION_COOKIE_SECURE, **options)
@@ -60,7 +63,13 @@ class SignIn(LoginView):
         return super().get_context_data(no_account_yet=no_account_yet, sign_up=settings.SIGN_UP_DOMAINS, **context)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        return sign_in(self.request, form.get_user(), HttpResponseRedirect(self.get_success_url()))
+        address = self.get_success_url()
+        response: HttpResponse = HttpResponseRedirect(address)
+        if address.startswith("/api/"):
+            # Sent straight to a download, a browser would go on showing the sign-in form.
+            response = TemplateResponse(self.request, "accounts/downloading.html", {"address": address})
+            response["Refresh"] = f"0; url={iri_to_uri(address)}"
+        return sign_in(self.request, form.get_user(), response)
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)

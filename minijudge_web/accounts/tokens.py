@@ -1,18 +1,21 @@
 """Making and revoking API tokens, on a page and through the API. A token is shown once."""
 
-from typing import Any
+import secrets
+from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from .models import ApiToken
+from .models import ApiToken, User
 
 MOST_TOKENS = 100
+UNSHOWN_SEED = "unshown token"  # in the session, from making a token until the next page shows it
 
 
 class TokenSerializer(serializers.Serializer):
@@ -23,22 +26,41 @@ def _own(request: Any) -> Any:
     return ApiToken.objects.filter(user=request.user).order_by("pk")
 
 
-def _issue(request: Any, data: Any) -> str:
+def _name_of_new_token(request: Any, data: Any) -> str:
     if _own(request).count() >= MOST_TOKENS:
         raise serializers.ValidationError({"name": [f"You have {MOST_TOKENS} tokens. Revoke one first."]})
-    return ApiToken.issue(request.user, TokenSerializer().run_validation(data)["name"])
+    return TokenSerializer().run_validation(data)["name"]
+
+
+def _secret_from(request: HttpRequest, seed: str) -> str:
+    """One form always gives one token, so a double click makes no second one."""
+    return salted_hmac("API token", f"{request.session.session_key} {seed}", algorithm="sha256").hexdigest()[:48]
+
+
+def _make_from_form(request: Any) -> None:
+    name = _name_of_new_token(request, request.POST)
+    seed = request.POST.get("seed") or secrets.token_hex()
+    digest = ApiToken.digest_of(_secret_from(request, seed))
+    ApiToken.objects.get_or_create(user=request.user, digest=digest, defaults={"name": name})
+    request.session[UNSHOWN_SEED] = seed
 
 
 @never_cache
 def tokens_page(request: HttpRequest) -> HttpResponse:
-    context: dict[str, Any] = {"tokens": _own(request)}
+    context: dict[str, Any] = {"tokens": _own(request), "seed": secrets.token_hex()}
     if request.POST.get("revoke", "").isdecimal():
         _own(request).filter(pk=request.POST["revoke"]).delete()
-    elif request.method == "POST":
+        return redirect("tokens")
+    if request.method == "POST":
         try:
-            context["secret"] = _issue(request, request.POST)
+            _make_from_form(request)
+            return redirect("tokens")
         except serializers.ValidationError as error:
             context["errors"] = error.detail["name"]  # type: ignore[call-overload, index]
+    elif seed := request.session.pop(UNSHOWN_SEED, None):
+        secret = _secret_from(request, seed)
+        if _own(request).filter(digest=ApiToken.digest_of(secret)).exists():
+            context["secret"] = secret
     return render(request, "accounts/tokens.html", context)
 
 
@@ -47,7 +69,7 @@ class Tokens(APIView):
         return Response(list(_own(request).values("id", "name", "created_at")))
 
     def post(self, request: Request) -> Response:
-        secret = _issue(request, request.data)
+        secret = ApiToken.issue(cast(User, request.user), _name_of_new_token(request, request.data))
         return Response({"id": _own(request).get(digest=ApiToken.digest_of(secret)).pk, "token": secret}, status=201)
 
 

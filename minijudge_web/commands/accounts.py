@@ -34,12 +34,13 @@ def token(email: str) -> None:
 @click.option("--admin", is_flag=True, help="Make them an administrator.")
 @click.option("--port", default=8000, help="The site's port, if it has no public address.")
 def invite(email: str, admin: bool, port: int) -> None:
-    """Print a link for choosing a password, creating or reopening the account if needed."""
+    """Print a link for choosing a password, creating or reopening the account if needed. Earlier links end."""
     user = _account(email)
     from django.conf import settings
 
-    from ..accounts.passwords import password_path
+    from ..accounts.models import PasswordLink
 
-    user.is_active, user.is_admin = True, user.is_admin or admin
-    user.save()
-    click.echo((settings.PUBLIC_URL or f"http://127.0.0.1:{port}") + password_path(user))
+    user.is_active = True
+    user.is_admin = user.is_admin or admin
+    user.save(update_fields=["is_active", "is_admin"])
+    click.echo((settings.PUBLIC_URL or f"http://127.0.0.1:{port}") + PasswordLink.issue(user).path)

@@ -14,6 +14,7 @@ from experiments.design.recordings import stored_audio
 from experiments.models import UNDO_PERIOD, Experiment, Recording
 from surveys.models import Trial
 
+from ..accounts.models import Mailing
 from ..celery import keep_doing
 from ..disk import UNFINISHED, empty_journal
 from ..guards.rates import forget_old_tallies
@@ -52,6 +53,7 @@ def tidy_up() -> None:
             _remove_if_old(left_by_a_kill, timedelta(days=1))
     SessionStore.clear_expired()
     forget_old_tallies()
+    Mailing.objects.filter(created_at__lt=timezone.now() - timedelta(days=1)).delete()
     empty_journal()
 
 

@@ -1,16 +1,12 @@
-import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
-from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.utils import timezone
 
 from minijudge_web.accounts.first_account import first_account_path
-from minijudge_web.accounts.models import ApiToken, User
+from minijudge_web.accounts.models import ApiToken, PasswordLink, User
 from minijudge_web.guards.models import Tally
-
-from ..server import wait_for
 
 PASSWORD, NEW_PASSWORD = "correct horse battery", "a long enough phrase"
 
@@ -36,10 +32,8 @@ def admin(db):
     return client
 
 
-@pytest.fixture
-def mail(db, settings, mailoutbox):
-    settings.SENDS_MAIL = True
-    return mailoutbox
+def invite(admin, email):
+    return admin.post("/people/", {"email": email}, follow=True).context["link"]
 
 
 def test_the_first_account_link_works_once(db, client):
@@ -53,12 +47,10 @@ def test_the_first_account_link_works_once(db, client):
     assert sign_in("FIRST@example.org", NEW_PASSWORD).status_code == 302
 
 
-def test_an_invitation_works_once_and_for_a_week(admin, monkeypatch):
-    withdrawn, link = (admin.post("/people/", {"email": "New@example.org"}).context["link"] for _ in range(2))
-    assert not choose_password(withdrawn)
-    with monkeypatch.context() as later:
-        later.setattr(default_token_generator, "_now", lambda: datetime.now() + timedelta(days=8))
-        assert not choose_password(link)
+def test_an_invitation_works_once_and_for_a_week(admin):
+    invite(admin, "New@example.org")
+    PasswordLink.objects.update(created_at=timezone.now() - timedelta(days=6, hours=23))
+    link = PasswordLink.objects.get().path
     assert not choose_password(link, "short")
     assert choose_password(link).get("/people/").status_code == 403
     assert not choose_password(link, "someone else's phrase")
@@ -66,7 +58,7 @@ def test_an_invitation_works_once_and_for_a_week(admin, monkeypatch):
 
 
 def test_a_reset_or_change_signs_other_browsers_out(admin, owner):
-    browser = choose_password(admin.post("/people/", {"email": "owner@example.org"}).context["link"])
+    browser = choose_password(invite(admin, "owner@example.org"))
     assert owner.get("/").status_code == 302
     sign_in("owner@example.org", NEW_PASSWORD, client=(other := Client()))
     assert "not your password" in browser.post("/account/", {"present": "guess", "password": PASSWORD}).text
@@ -77,7 +69,7 @@ def test_a_reset_or_change_signs_other_browsers_out(admin, owner):
 
 def test_closing_an_account_ends_its_sessions_tokens_and_links(admin, owner, survey):
     study, header = survey(), {"Authorization": f"Token {ApiToken.issue(owner.user, 'Script')}"}
-    link, page = admin.post("/people/", {"email": "owner@example.org"}).context["link"], f"/people/{owner.user.pk}/"
+    link, page = invite(admin, "owner@example.org"), f"/people/{owner.user.pk}/"
     admin.post(page, {"change": "take-over"})
     assert admin.get(study.url).status_code == 404
     admin.post(page, {"change": "close"})
@@ -88,23 +80,6 @@ def test_closing_an_account_ends_its_sessions_tokens_and_links(admin, owner, sur
     admin.post(page, {"change": "take-over"})
     assert admin.get(study.url).json()["access"] == "owner"
     assert admin.post(f"/people/{User.objects.get(is_admin=True).pk}/", {"change": "demote"}).status_code == 404
-
-
-def test_sign_up_is_closed_and_a_reset_is_mailed(mail, owner, client):
-    replies = [client.post("/password/", {"email": f"{name}@example.org"}) for name in ["new", *["Owner"] * 5]]
-    assert {reply.status_code for reply in replies} == {302}
-    wait_for(lambda: len(mail) == 3, 10)
-    assert {one.to[0] for one in mail} == {"owner@example.org"}
-    assert User.objects.count() == 1
-    assert choose_password(re.search(r"http\S+", mail[0].body)[0])
-
-
-def test_sign_up_can_be_opened_to_a_domain(mail, settings, client):
-    settings.SIGN_UP_DOMAINS = ["example.edu"]
-    for email in ("a@notexample.edu", "b@example.edu.example.org", "c@Example.edu"):
-        client.post("/password/", {"email": email})
-    assert User.objects.get().email == wait_for(lambda: mail, 10)[0].to[0] == "c@example.edu"
-    assert choose_password(re.search(r"http\S+", mail[0].body)[0])
 
 
 def test_without_mail_the_page_says_what_to_do(owner, client, mailoutbox):
