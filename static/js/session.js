@@ -101,21 +101,19 @@ function repeatRefusedRequest(event) {
   const { verb, path, elt: source, formData } = requestConfig;
   const hasOldToken = xhr.status === 403 && formData.has(TOKEN) && !source.dataset.repeating;
   if (xhr.status !== 401 && !hasOldToken) return;
+  if (dialog) return event.stopImmediatePropagation();
+  if (wasDismissed && verb === "get") return;
   const repeat = async () => {
     if (!source.isConnected) return;
     source.dataset.repeating = "true"; // A refusal for any other reason is then shown.
     await window.htmx.ajax(verb, path, { source }).catch(() => {});
     delete source.dataset.repeating;
   };
-  if (!isSignedOut()) {
-    if (!hasOldToken) return;
-    setTimeout(repeat);
-  } else if (wasDismissed) {
-    return;
-  } else if (!dialog) {
-    askToSignIn(repeat);
-  }
+  const needsPassword = isSignedOut();
+  if (needsPassword && wasDismissed) return; // The page then shows the refusal.
   event.stopImmediatePropagation();
+  if (needsPassword) askToSignIn(repeat);
+  else if (hasOldToken) setTimeout(repeat);
 }
 
 // Both capture on the window, so that no other script sees a submission or a failure that is being held.

@@ -117,7 +117,7 @@ def test_an_import_keeps_its_file_and_its_button(page):
     page.wait_for_load_state("networkidle")
     page.context.clear_cookies()
     table = b"item,condition,sentence\n1,a,Who left early?\n1,b,Who that left early?\n"
-    padding = b"\n" * 2**20  # more than someone with no account may send
+    padding = (b"," * 2 + b" " * 1021 + b"\n") * 1025  # more than someone with no account may send
     page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table + padding})
     give_password(page)
     button = page.locator("#preview button.primary")
