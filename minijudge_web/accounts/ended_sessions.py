@@ -10,7 +10,6 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -36,7 +35,7 @@ class SignInRequired(LoginRequiredMiddleware):
         if request.method in ("GET", "HEAD"):
             return super().handle_no_permission(request, view_func)
         if request.path == reverse("sign-out"):
-            return redirect("sign-in")
+            return redirect_to_login("/")
         messages.error(request, "You were signed out, so nothing was changed. Sign in, and try again.")
         return redirect_to_login(_page_of_form(request))
 

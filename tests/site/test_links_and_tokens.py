@@ -5,11 +5,15 @@ import smtplib
 from datetime import timedelta
 
 import pytest
+from django.apps import apps
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 from django.utils import timezone
 
 from minijudge_web.accounts import mail as mailing
 from minijudge_web.accounts.models import ApiToken, Mailing, PasswordLink, User
+from minijudge_web.safekeeping.databases import copy_rows, opened
 
 from .test_accounts import NEW_PASSWORD, PASSWORD, admin, choose_password, invite, sign_in  # noqa: F401
 
@@ -115,6 +119,17 @@ def test_a_first_password_and_a_change_keep_tokens(administrator):
     changed = browser.post("/account/", {"present": NEW_PASSWORD, "password": PASSWORD}, follow=True)
     assert "tokens still work" in changed.text
     assert opens_api(token)
+
+
+def test_links_and_mailings_survive_a_backups_copy(administrator, tmp_path):
+    link = invite(administrator, OWNER)
+    key = Mailing.objects.create().key
+    with opened(tmp_path / "copy.sqlite3") as copy:
+        executor = MigrationExecutor(copy)
+        executor.migrate(executor.loader.graph.leaf_nodes())
+        copy_rows(apps, connection, copy)
+        assert link.endswith(PasswordLink.objects.using(copy.alias).get().path)
+        assert Mailing.objects.using(copy.alias).get().key == key
 
 
 def test_reloading_people_shows_the_same_invitation_while_it_works(administrator):
