@@ -17,6 +17,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from . import start_django
+from .disk import empty_journal_before_leaving
 
 DEFAULT_PORT = 8000
 SERVER_THREADS = 256  # They are started as needed, and only wait.
@@ -135,3 +136,4 @@ def serve(address: str, port: int, web_processes: int, worker_count: int, on_rea
     finally:
         for worker in workers:
             worker.stop()
+        empty_journal_before_leaving()

@@ -76,9 +76,9 @@ def _unquoted(line: str) -> str:
 
 
 def _text_sheets(text: str, reading: Reading) -> list[Sheet]:
-    if len(re.findall(r"(?m)^[\s,;]*+\S", text[: 200 * MOST_LINES])) > MOST_LINES:
+    if len(re.findall(r"(?m)^(?:[^\S\n]|[,;])*+\S", text[: 200 * MOST_LINES])) > MOST_LINES:
         raise FileError(TOO_MANY)
-    stripped = (re.sub(r"[\t;,]+$", "", line.strip()) for line in text.split("\n"))
+    stripped = (line.strip().rstrip("\t;,") for line in text.split("\n"))
     lines = [
         Row(number, [_unquoted(line)]) for number, line in enumerate(stripped, 1) if line and not line.startswith("```")
     ]

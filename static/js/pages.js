@@ -17,14 +17,9 @@ document.addEventListener("click", async ({ target }) => {
 
 const complain = (target, cause) => target.replaceChildren(element("p", { className: "notice error", role: "alert" }, cause));
 
-// A poll that was sent on to the sign-in page must not paste that page into this one. One whose job has gone,
-// because a participant withdrew, asks afresh.
+// A poll whose job has gone, because a participant withdrew, asks afresh.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status === 404 || new URL(detail.xhr.responseURL).pathname.startsWith("/sign-in/")) {
-    detail.shouldSwap = false;
-    if (detail.requestConfig.verb === "get") location.reload();
-    else if (detail.xhr.status === 200) complain(detail.target, "You are signed out. Sign in in another tab, and try again.");
-  }
+  if (detail.xhr.status === 404 && detail.requestConfig.verb === "get") location.reload();
 });
 
 // htmx shows nothing of a request that fails. A poll tries again by itself, but a form must say so.

@@ -18,7 +18,7 @@ from ..studies import WAVE, design
 RANKS = ["anonymous", "stranger", "viewer", "editor", "owner"]
 # The least that each route asks for. METHOD:name asks it for that method alone.
 NEEDS = {
-    "anonymous": "health sign-in first-account ask-for-link set-password survey api-participants api-session "
+    "anonymous": "health sign-in session first-account ask-for-link set-password survey api-participants api-session "
     "api-answer api-audio api-comment api-schema api-docs manual",
     "stranger": "home sign-out account new-experiment new-experiment-reading api-experiments import-new api-segments "
     "import-results api-imports open-archive api-archives tokens api-tokens",
@@ -66,7 +66,7 @@ def team(survey, owner, stranger, visitor):
         **{"pk": study.id, "job": job, "kind": "snap", "number": 1, "position": 1, "name": "report.html"},
         **{"slug": study.slug, "token": session["token"], "key": experiment.recordings.get().key},
         **{"email": "x@example.org", "token_id": ApiToken.objects.get().pk, "person": stranger.user.pk},
-        **{"secret": "guess", "uidb64": "MQ"},
+        **{"secret": "guess"},
     }
     return study
 
