@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .web import api, pages, sentence_api, sentence_pages, sharing
+from .web import api, pages, reading_api, sentence_api, sentence_pages, sharing
 
 urlpatterns = [
     # Pages
@@ -35,5 +35,7 @@ urlpatterns = [
     path("api/experiments/<int:pk>/sentences/<int:number>/", sentence_api.OneSentence.as_view(), name="api-sentence"),
     path("api/experiments/<int:pk>/shares/", sharing.Shares.as_view(), name="api-shares"),
     path("api/experiments/<int:pk>/shares/<path:email>/", sharing.OneShare.as_view(), name="api-share"),
+    path("api/examples/", reading_api.PastedExamples.as_view(), name="api-pasted-examples"),
+    path("api/levels/", reading_api.TypedLevels.as_view(), name="api-levels"),
     path("api/segments/", sentence_api.Segments.as_view(), name="api-segments"),
 ]

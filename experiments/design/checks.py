@@ -2,33 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from ..models import Experiment, Role
-from ..text.pasted import split_mark
+from .cell_checks import cell_problems
+from .hints import setting_doubts
 from .materials import ContrastMaterials, Item, Materials, Text, materials_of
 from .mismatches import mismatched_sets
+from .problems import Problem, some
 
 SNAP_PARTICIPANTS = 5
 # Counted in bytes, so that a Chinese character weighs as much as three letters.
 LETTERS_PER_SECOND, SECONDS_TO_DECIDE = 18, 2
-ADVICE = {"uneven-participants", "small-snap", "few-fillers"}
-
-
-@dataclass(frozen=True)
-class Problem:
-    code: str
-    message: str
-    blocking: bool = False
-
-    @property
-    def needs_a_look(self) -> bool:
-        """Whether it may be a mistake, and not only room for improvement."""
-        return self.code not in ADVICE
-
-
-def some(names: list[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def design_problems(experiment: Experiment, materials: Materials | None = None) -> list[Problem]:
@@ -38,8 +23,11 @@ def design_problems(experiment: Experiment, materials: Materials | None = None) 
     for contrast in materials.contrasts:
         prefix = f"{contrast.name}: " if len(materials.contrasts) > 1 else ""
         found = [problem for check in CONTRAST_CHECKS for problem in check(contrast, experiment)]
-        problems += [Problem(problem.code, prefix + problem.message, problem.blocking) for problem in found]
-    problems += [*_repeats(materials), *_marks(materials), *_fillers(materials), *_unsure_checks(materials)]
+        problems += [replace(problem, message=prefix + problem.message) for problem in found]
+    for check_of_all in (cell_problems, _repeats, _shared_across_lists, _fillers, _unsure_checks):
+        problems += check_of_all(materials)
+    for doubt in setting_doubts(experiment, materials):
+        problems.append(Problem(doubt.code, f"{doubt.observation} {doubt.action}.", setting=doubt.setting))
     if experiment.is_snap:
         problems += _snap(experiment, materials)
     return sorted(problems, key=lambda problem: not problem.blocking)
@@ -53,7 +41,8 @@ def _gaps(contrast: ContrastMaterials, experiment: Experiment) -> Iterator[Probl
             lacking[condition].append(matched.label)
         if set(matched.sentences) - set(wanted):
             mixed.append(matched.label)
-        if len({(one.text, one.context, one.audio) for one in matched.sentences.values()}) < len(matched.sentences):
+        shown = [(one.text, one.context, one.audio) for one in matched.sentences.values() if one.text or one.audio]
+        if len(set(shown)) < len(shown):
             alike.append(matched.label)
     for condition, labels in sorted(lacking.items()):
         message = (
@@ -113,7 +102,8 @@ def _repeats(materials: Materials) -> Iterator[Problem]:
     """Contrasts that share a sentence are no repeat: it is judged once."""
     places: dict[tuple[str, str, str | None], dict[int, str]] = defaultdict(dict)
     for place, sentence in _located(materials):
-        places[sentence.text, sentence.context, sentence.audio].setdefault(sentence.id, place)
+        if sentence.text or sentence.audio:
+            places[sentence.text, sentence.context, sentence.audio].setdefault(sentence.id, place)
     repeated = [(shown, list(where.values())) for shown, where in places.items() if len(set(where.values())) > 1]
     for (text, _, audio), where in repeated[:5]:
         yield Problem(
@@ -123,12 +113,31 @@ def _repeats(materials: Materials) -> Iterator[Problem]:
         yield Problem("duplicate", f"{len(repeated) - 5} more sentences are repeated.")
 
 
-def _marks(materials: Materials) -> Iterator[Problem]:
-    if marked := list(dict.fromkeys(place for place, sentence in _located(materials) if split_mark(sentence.text)[0])):
+def _shared_across_lists(materials: Materials) -> Iterator[Problem]:
+    """Each contrast deals its lists by itself, so another can bring a sentence that this one's list keeps back."""
+    contrasts_with: dict[int, list[str]] = defaultdict(list)
+    for contrast in materials.contrasts:
+        for matched in contrast.sets:
+            for sentence in matched.sentences.values():
+                contrasts_with[sentence.id].append(contrast.name)
+    exposed = [
+        (contrast.name, matched.label, sentence)
+        for contrast in materials.contrasts
+        for matched in contrast.sets
+        if len(set(matched.lists.values())) > 1
+        for sentence in matched.sentences.values()
+        if len(contrasts_with[sentence.id]) > 1
+    ]
+    if exposed:
+        name, _, sentence = exposed[0]
+        other = next(one for one in contrasts_with[sentence.id] if one != name)
+        sets = some(list(dict.fromkeys(f"set {label} of {own}" for own, label, _ in exposed)))
         message = (
-            f"A leading * or ? in {some(marked)} would give the answer away. Remove it, and star the condition instead."
+            f"Some people would judge two sentences of {sets}. “{sentence.text or sentence.audio}” is in both {name} "
+            f"and {other}, and each contrast is dealt to lists by itself. "
+            "Join the contrasts into one with more levels, or give each its own sentences."
         )
-        yield Problem("judgment-mark", message)
+        yield Problem("shared-sentence", message)
 
 
 def _unsure_checks(materials: Materials) -> Iterator[Problem]:

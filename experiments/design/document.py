@@ -67,8 +67,7 @@ class ContrastSerializer(Strict):
             )
         contrast["name"] = contrast["name"] or " × ".join(factor["name"] for factor in factors)
 
-        for position, matched in enumerate(contrast["sets"], 1):
-            matched["label"] = matched["label"] or str(position)
+        _label_sets(contrast["sets"])
         wrong = [matched for matched in contrast["sets"] if len(matched["sentences"]) != conditions]
         if wrong:
             message = "Set {} needs {} sentences, one for each condition, but has {}."
@@ -92,6 +91,19 @@ class ContrastSerializer(Strict):
                 {"starred": "Every condition is predicted to be worse. Leave at least one unstarred."}
             )
         return contrast
+
+
+def _label_sets(sets: list[Document]) -> None:
+    """A set with no label is numbered by its position, or if another set has that number, by the next free one."""
+    taken = {matched["label"] for matched in sets}
+    number = 0
+    for position, matched in enumerate(sets, 1):
+        if not matched["label"]:
+            number = max(number, position)
+            while str(number) in taken:
+                number += 1
+            matched["label"] = str(number)
+            taken.add(matched["label"])
 
 
 def plan_of(contrast: Document, distribution: str, task: str) -> ListPlan:

@@ -11,6 +11,7 @@ from rest_framework.exceptions import ValidationError
 from ..files.entries import stated_expectation
 from ..limits import LONGEST_TEXT, MOST_CONDITIONS, MOST_SEGMENTS
 from ..text.generator import Generator
+from ..text.typed import read_yes_or_no
 
 SentenceData = dict[str, Any]
 TEXT_KEYS = ("text", "context", "audio", "question", "transliteration", "gloss", "translation")
@@ -34,8 +35,24 @@ class Label(serializers.CharField):
         return " ".join(clean_text(super().to_internal_value(data), "This").split())
 
 
+def _question_answer(given: Any, sentence: SentenceData) -> bool:
+    answer = read_yes_or_no(given) if isinstance(given, str) else given
+    if not isinstance(answer, bool):
+        about = sentence.get("question") or sentence["text"]
+        typed = clean_text(str(given), "A question's answer")
+        raise ValidationError(f"The answer “{typed[:40]}” for “{about[:60]}” is neither yes nor no.")
+    return answer
+
+
+def _is_blank(sentence: SentenceData) -> bool:
+    return sentence == {"text": ""}
+
+
 def read_sentence(data: Any) -> SentenceData:
-    """Only the parts that are filled in, with the text always present."""
+    """Only the parts that are filled in, with the text always present.
+
+    A context or a question may be written before its sentence. The checks keep such a draft from opening.
+    """
     given = data if isinstance(data, dict) else {"text": data}
     if unknown := set(given) - {*TEXT_KEYS, "question_answer"}:
         raise ValidationError(
@@ -43,12 +60,18 @@ def read_sentence(data: Any) -> SentenceData:
         )
     texts = {key: clean_text(given[key], f"A sentence's {key}") for key in TEXT_KEYS if given.get(key) is not None}
     sentence: SentenceData = {"text": "", **{key: text for key, text in texts.items() if text}}
-    if not sentence["text"] and "audio" not in sentence:
+    answer = given.get("question_answer")
+    if answer is not None and str(answer).strip():
+        sentence["question_answer"] = _question_answer(answer, sentence)
+    return sentence
+
+
+def _set_member(data: Any) -> SentenceData | None:
+    if data is None:
+        return None
+    sentence = read_sentence(data)
+    if _is_blank(sentence):
         raise ValidationError("A sentence can't be blank.")
-    if given.get("question_answer") is not None and "question" in sentence:
-        if not isinstance(given["question_answer"], bool):
-            raise ValidationError("A question_answer must be true or false.")
-        sentence["question_answer"] = given["question_answer"]
     return sentence
 
 
@@ -86,7 +109,7 @@ class SetField(serializers.Field):
             raise ValidationError(f"A set's substitutes are a list of up to {MOST_SEGMENTS} texts.")
         return {
             "label": label,
-            "sentences": [None if one is None else read_sentence(one) for one in sentences],
+            "sentences": [_set_member(one) for one in sentences],
             "substitutes": [clean_text(one, "A substitute") for one in substitutes],
         }
 
@@ -103,7 +126,10 @@ class ItemField(serializers.Field):
         sentences = given["sentences"] if set(given) == {"sentences"} else [given]
         if not isinstance(sentences, list) or len(sentences) not in (1, 2):
             raise ValidationError("Give one sentence, or in forced choice two.")
-        return {"sentences": [read_sentence(sentence) for sentence in sentences], "expected": expected}
+        written = [read_sentence(sentence) for sentence in sentences]
+        if all(map(_is_blank, written)):  # Half of a pair can wait for the other half.
+            raise ValidationError("A sentence can't be blank.")
+        return {"sentences": written, "expected": expected}
 
 
 def read_generator(data: Any) -> Generator:

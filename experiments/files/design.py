@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
-from ..text.pasted import split_mark
+from ..text.marks import expected_from, worse_among
 from . import FileError
 from .entries import Entry
 
@@ -27,8 +27,23 @@ def _sentence(entry: Entry) -> dict[str, Any] | None:
 
 def without_marks(entries: list[Entry]) -> list[Entry]:
     """A leading * or ? becomes a prediction, or marks a filler as bad."""
-    split = [(entry, *split_mark(entry.text)) for entry in entries]
-    return [replace(one, text=bare, starred=True, expected="bad") if marked else one for one, marked, bare in split]
+    sets: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    bare = [replace(entry, text=entry.text.removeprefix(entry.mark).lstrip()) for entry in entries]
+    for entry in bare:
+        entry.expected = expected_from(entry.mark) or entry.expected
+        sets[entry.role, entry.contrast, entry.set].append(entry)
+    for members in sets.values():
+        for index in worse_among([entry.mark for entry in members]):
+            members[index].starred = True
+    return bare
+
+
+def with_marks_kept(entries: list[Entry]) -> list[Entry]:
+    """For the rare study that is meant to show them. The checks pass what is in <keep>."""
+    return [
+        replace(entry, text=f"<keep>{entry.mark}</keep>{entry.text.removeprefix(entry.mark)}") if entry.mark else entry
+        for entry in entries
+    ]
 
 
 def crossed_parts(conditions: list[str]) -> dict[str, tuple[str, ...]]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from ..text.marks import expected_from, is_mark
+from ..text.typed import read_yes_or_no
 from .tables import folded
 
 _ROLE_WORDS = {
@@ -28,6 +30,7 @@ class Entry:
     role: str = "target"
     contrast: str = ""
     levels: dict[str, str] = field(default_factory=dict)  # by factor, where the file names them
+    mark: str = ""  # the * or ? that the text starts with
     starred: bool = False
     expected: str = ""
     details: dict[str, Any] = field(default_factory=dict)  # context, question and the like
@@ -72,5 +75,6 @@ def expectation(label: str) -> str:
 
 def stated_expectation(answer: str) -> str:
     """What a cell that says how an item should be judged means, or "" if that isn't clear."""
-    short = {True: "good", False: "bad", None: ""}[YES_NO.get(answer.strip().casefold())]
-    return expectation(answer) or short or "bad" * (answer.strip() == "*")
+    if is_mark(answer.strip()):
+        return expected_from(answer.strip())
+    return expectation(answer) or {True: "good", False: "bad", None: ""}[read_yes_or_no(answer)]

@@ -6,8 +6,10 @@ from itertools import combinations
 from math import prod
 
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
+from ..text.marks import is_mark
 from .columns import NAMED_LEVEL, SAMPLE, USES, is_sentence
 from .entries import expectation, role_named, roles_among
+from .table_entries import numbers_and_letters
 from .tables import MISSING, Table, folded
 
 _BOOKKEEPING = re.compile(r"^(list|group|block|position|instruction|legend|scale)|(list|group|block)$")
@@ -54,6 +56,12 @@ class _Guess:
             )
         return use != "question" or self.prose[index] or "role" in self.names
 
+    def marks(self) -> None:
+        """A column of nothing but *, ? and the like, whatever its heading."""
+        found = [index for index in self.spare() if all(map(is_mark, self.values[index]))]
+        if found and "starred" not in self.uses:
+            self.uses[found[0]] = "starred"
+
     def role(self) -> None:
         def share(index: int) -> tuple[float, bool]:
             named = sum(role_named(cell, whole=True) is not None for cell in self.values[index])
@@ -96,6 +104,10 @@ class _Guess:
         def repeats(index: int) -> bool:
             return len(set(self.values[index])) < len(self.values[index])
 
+        lettered = [index for index in self.spare() if numbers_and_letters(self.values[index])]
+        if lettered and not {"set", "condition"} & set(self.uses) and len(self.spare()) == 1:
+            self.uses[lettered[0]] = "set"
+            return
         if not any(self.table.header) and len(spare := self.spare()) >= 2:  # The usual order is set, then condition.
             self.uses[spare[0]], self.uses[spare[1]] = "set", "condition"
         present = self.uses.index("set") if "set" in self.uses else None
@@ -168,6 +180,7 @@ class _Guess:
 def guess_uses(table: Table) -> list[str]:
     guess = _Guess(table)
     guess.by_heading()
+    guess.marks()
     guess.role()
     guess.sentences()
     if guess.uses.count("sentence") == 1 and "factor" not in guess.uses:

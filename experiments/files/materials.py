@@ -1,14 +1,15 @@
 """Reads a materials file of any supported kind into entries, saying how it was understood."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from ..limits import LONGEST_TEXT, MOST_SENTENCES
+from ..text.examples import read_examples
 from . import FileError
-from .columns import USES, known_headings, materials_table
+from .columns import SAMPLE, USES, known_headings, materials_table
 from .entries import Entry, role_named
 from .guessing import guess_uses
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
@@ -58,6 +59,7 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
             raise FileError(TOO_MANY)
     except FileError as error:
         reading.problems, reading.entries = reading.problems + error.problems, []
+    _take_off_labels(reading.entries)
     too_long = [entry for entry in reading.entries if len(entry.text) > LONGEST_TEXT]
     reading.problems += [
         f"{one.row}: a sentence has over {LONGEST_TEXT:,} characters. Is a quotation mark unclosed?" for one in too_long
@@ -67,6 +69,25 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
         reading.problems.append("No sentences were found. Give their column the heading “sentence”, or choose it.")
     _settle_labels(reading.entries)
     return reading
+
+
+def _take_off_labels(entries: list[Entry]) -> None:
+    """Marks stay in the text for now, since the researcher chooses what becomes of them."""
+    lists: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        lists[entry.role, entry.contrast].append(entry)
+    for own in lists.values():
+        for entry, example in zip(own, read_examples([entry.text for entry in own]), strict=True):
+            entry.mark = example.mark
+            if example.labels or not entry.text.startswith(example.mark):
+                entry.text = example.mark + example.text
+
+
+def _is_lettered_examples(lines: list[Row]) -> bool:
+    """As copied from a paper, where tabs only line the labels up, and make no columns."""
+    examples = read_examples([line.cells[0] for line in lines[:SAMPLE]])
+    is_lettered = 2 * sum(bool(example.letter) for example in examples) > len(examples)
+    return is_lettered and not any(re.search(r"\t|^[,;|]", example.text) for example in examples)
 
 
 def _unquoted(line: str) -> str:
@@ -86,6 +107,8 @@ def _text_sheets(text: str, reading: Reading) -> list[Sheet]:
         if recognises(lines):
             reading.entries = read(lines, reading.notes)
             return []
+    if _is_lettered_examples(lines):
+        return [Sheet("", lines)]
     sheet = text_sheet(text)
     # In prose a comma has a space after it. In a table it has none, or else the table has known headings.
     tight = sum(
@@ -129,7 +152,7 @@ def _read_sheet(sheet: Sheet, number: int, several: bool, reading: Reading, chos
         reading.notes += [
             f"{where} {row.number} is taken as a title: “{max(row.cells, key=len)[:60]}”." for row in above[:3]
         ]
-        entries = table_entries(table, uses, sheet.name, where)
+        entries = table_entries(table, uses, sheet.name, where, reading.notes)
     for entry in entries:
         entry.contrast = entry.contrast or sheet.name * several
     reading.entries += entries

@@ -5,10 +5,12 @@ from collections import Counter
 from string import ascii_lowercase
 
 from ..limits import MOST_CONDITIONS
-from ..text.pasted import without_numbering
+from ..text.examples import Example, is_only_label_or_mark, read_examples
+from ..text.pasted import is_heading, sets_by_label
+from ..text.typed import read_yes_or_no
 from . import FileError
 from .columns import ends_like_a_sentence
-from .entries import YES_NO, Entry, expectation, role_named
+from .entries import Entry, expectation, role_named
 from .sheets import Row
 
 _HEADING = re.compile(r"#\s*(\S+)\s+(\S*\d\S*)(?:\s+(\S+))?\s*")
@@ -40,7 +42,7 @@ def turkolizer_entries(lines: list[Row], notes: list[str]) -> list[Entry]:
             notes.append(f"Row {line.number} is left out: a sentence can have one question.")
         else:
             question, _, last = text[1:].strip().rpartition(" ")
-            answer = YES_NO.get(last.casefold())
+            answer = read_yes_or_no(last)
             entries[-1].details = {
                 "question": text[1:].strip() if answer is None else question,
                 "question_answer": answer,
@@ -50,21 +52,47 @@ def turkolizer_entries(lines: list[Row], notes: list[str]) -> list[Entry]:
     return entries
 
 
-def block_entries(lines: list[Row], notes: list[str], where: str = "Row") -> list[Entry]:
-    """A set is a run of lines, ended by a blank one. With no such runs the sentences are fillers."""
-    unnumbered = without_numbering([line.cells[0] for line in lines])
-    lines = [Row(line.number, [text]) for line, text in zip(lines, unnumbered, strict=True) if text]
-    punctuated = 5 * sum(ends_like_a_sentence(line.cells[0]) for line in lines) >= 3 * len(lines)
-    while lines[1:] and (
-        lines[0].cells[0].startswith("# ") or (punctuated and not ends_like_a_sentence(lines[0].cells[0]))
-    ):
-        notes.append(f"{where} {lines[0].number} is taken as a title: “{lines[0].cells[0][:60]}”.")
-        lines = lines[1:]
+def _with_their_labels(lines: list[Row]) -> list[Row]:
+    """A label on a line of its own goes with the next line."""
+    joined: list[Row] = []
+    for line in lines:
+        if joined and is_only_label_or_mark(joined[-1].cells[0]):
+            label = joined.pop()
+            line = Row(line.number, [f"{label.cells[0]}\t{line.cells[0]}"])
+        joined.append(line)
+    return joined
+
+
+def _is_title(text: str, is_punctuated: bool) -> bool:
+    return not ends_like_a_sentence(text) and (is_punctuated or text.startswith("# "))
+
+
+def _blocks(lines: list[Row], examples: dict[int, Example]) -> list[list[Row]]:
+    if by_label := sets_by_label([examples[line.number] for line in lines]):
+        return [[lines[position] for position in own] for own in by_label]
     blocks: list[list[Row]] = []
     for line in lines:
         if not blocks or line.number > blocks[-1][-1].number + 1:
             blocks.append([])
         blocks[-1].append(line)
+    return blocks
+
+
+def block_entries(lines: list[Row], notes: list[str], where: str = "Row") -> list[Entry]:
+    """A set is lines with one number, or a run of lines ended by a blank one. With no sets they are fillers."""
+    lines = _with_their_labels(lines)
+    parsed = read_examples([line.cells[0] for line in lines])
+    examples = {line.number: example for line, example in zip(lines, parsed, strict=True)}
+    is_punctuated = 5 * sum(ends_like_a_sentence(line.cells[0]) for line in lines) >= 3 * len(lines)
+    sentences: list[Row] = []
+    for line, example, following in zip(lines, parsed, [*parsed[1:], Example("")], strict=True):
+        may_be_title = not sentences and not example.letter and line is not lines[-1]
+        if is_heading(example, following) or (may_be_title and _is_title(line.cells[0], is_punctuated)):
+            notes.append(f"{where} {line.number} is taken as a title: “{line.cells[0][:60]}”.")
+        else:
+            sentences.append(line)
+    lines = sentences
+    blocks = _blocks(lines, examples)
     size = Counter(map(len, reversed(blocks))).most_common(1)[0][0]
     if size == 1 or size > MOST_CONDITIONS or (len(blocks) == 1 and size > 8):
         notes.append("No blank lines divide the sentences into sets, so they are taken as fillers.")

@@ -1,17 +1,18 @@
 """The sentences of a table whose columns' uses are known: a row for each sentence, or a row for each set."""
 
-import re
 from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any
 
+from ..text.examples import read_examples
+from ..text.marks import is_mark, severity
+from ..text.typed import read_yes_or_no
 from . import FileError
 from .columns import NAMED_LEVEL
-from .entries import YES_NO, Entry, expectation, role_named, roles_among, stated_expectation
+from .entries import Entry, expectation, role_named, roles_among, stated_expectation
 from .tables import MISSING, Table, folded
 
 DETAILS = ("context", "audio", "question", "transliteration", "gloss", "translation")
-_SET_AND_LETTER = re.compile(r"\(?(\d+)[.\-_ ]?([a-zA-Z])\)?\.?")
 REPEATABLE = ("", "sentence", "factor")
 
 
@@ -38,9 +39,14 @@ def _levels(table: Table, factors: list[int], cells: list[str]) -> dict[str, str
 
 
 def _answer(table: Table, cells: list[str], given: str) -> bool | None:
-    """PCIbex tables name a key, such as F, and say in F_answer what it means."""
+    """PCIbex tables name a key, such as F, and say in F_answer what it means. Unexplained, F is not “false”."""
     meanings = {folded(name): cell for name, cell in zip(table.header, cells, strict=True)}
-    return YES_NO.get(meanings.get(folded(f"{given}answer"), given).casefold()) if given else None
+    meant = meanings.get(folded(f"{given}answer"), given) if given else ""
+    return None if meant.casefold() == "f" else read_yes_or_no(meant)
+
+
+def _is_starred(cell: str) -> bool:
+    return severity(cell) > 0 if is_mark(cell) else bool(read_yes_or_no(cell))
 
 
 def _role_marks(table: Table, uses: list[str]) -> dict[int, dict[str, str]]:
@@ -54,16 +60,29 @@ def _role_marks(table: Table, uses: list[str]) -> dict[int, dict[str, str]]:
     }
 
 
-def _numbered_with_letters(table: Table, uses: list[str]) -> bool:
-    """Whether labels such as 1a and 1b give both the set and the condition."""
-    if "set" not in uses or uses.count("sentence") > 1 or {"condition", "factor"} & set(uses):
-        return False
-    return 2 * sum(bool(_SET_AND_LETTER.fullmatch(label)) for label in table.column(uses.index("set"))) > len(
-        table.rows
-    )
+def numbers_and_letters(labels: list[str]) -> dict[str, tuple[str, str]]:
+    """The set and the condition that each label such as 1a or (1b) gives, if most do."""
+    examples = read_examples([f"{label}\tSentence" for label in labels])
+    parts = {
+        label: (example.number, example.letter)
+        for label, example in zip(labels, examples, strict=True)
+        if example.text == "Sentence" and example.number and example.letter
+    }
+    return parts if 2 * sum(label in parts for label in labels) > len(labels) else {}
 
 
-def table_entries(table: Table, uses: list[str], sheet_name: str, where: str) -> list[Entry]:
+def _lettered_sets(table: Table, uses: list[str]) -> dict[str, tuple[str, str]]:
+    """Labels in the column of sets, or else in front of the sentences, can stand in for a column of conditions."""
+    if uses.count("sentence") > 1 or {"condition", "factor"} & set(uses):
+        return {}
+    if "set" in uses:
+        return numbers_and_letters(table.column(uses.index("set")))
+    texts = table.column(uses.index("sentence"))
+    examples = zip(texts, read_examples(texts), strict=True)
+    return {text: (example.number, example.letter) for text, example in examples if example.number and example.letter}
+
+
+def table_entries(table: Table, uses: list[str], sheet_name: str, where: str, notes: list[str]) -> list[Entry]:
     if twice := next((use for use in uses if use not in REPEATABLE and uses.count(use) > 1), None):
         raise FileError(f"Two columns are marked as the {twice}. Choose one.")
     sentences = [index for index, use in enumerate(uses) if use == "sentence"]
@@ -72,8 +91,9 @@ def table_entries(table: Table, uses: list[str], sheet_name: str, where: str) ->
     names, marks, lettered = (
         _condition_names(table, sentences),
         _role_marks(table, uses),
-        _numbered_with_letters(table, uses),
+        _lettered_sets(table, uses),
     )
+    unread_answers = []
     sheet_role = roles_among([sheet_name], [""]).get(sheet_name)
     for row in table.rows:
         own = {
@@ -81,8 +101,8 @@ def table_entries(table: Table, uses: list[str], sheet_name: str, where: str) ->
             for use, cell in zip(uses, row.cells, strict=True)
             if use not in REPEATABLE and cell not in MISSING
         }
-        if lettered and (parts := _SET_AND_LETTER.fullmatch(own.get("set", ""))):
-            own["set"], own["condition"] = parts.groups()
+        if parts := lettered.get(own.get("set") or row.cells[sentences[0]]):
+            own["set"], own["condition"] = parts
         levels, texts = (
             _levels(table, factors, row.cells),
             ["" if row.cells[i] == "NA" else row.cells[i] for i in sentences],
@@ -99,6 +119,8 @@ def table_entries(table: Table, uses: list[str], sheet_name: str, where: str) ->
         details: dict[str, Any] = {use: own[use] for use in DETAILS if use in own}
         if "question" in details:
             details["question_answer"] = _answer(table, row.cells, own.get("answer", ""))
+            if "answer" in own and details["question_answer"] is None:
+                unread_answers.append(f"{row.number} (“{own['answer'][:20]}”)")
         for text, name in zip(texts, names, strict=True):
             if not (text or "audio" in details or (role == "target" and (any(texts) or not wide))):
                 continue
@@ -106,12 +128,19 @@ def table_entries(table: Table, uses: list[str], sheet_name: str, where: str) ->
             entry = Entry(
                 f"{where} {row.number}", text, label, condition, role, own.get("contrast", ""), levels, details=details
             )
-            entry.starred = YES_NO.get(
-                own.get("starred", "").casefold(), "starred" not in uses and expectation(condition) == "bad"
-            )
+            if "starred" in uses:
+                entry.starred = _is_starred(own.get("starred", ""))
+            else:
+                entry.starred = expectation(condition) == "bad"
             if role != "target":
-                entry.expected = stated_expectation(own.get("expected", "")) or expectation(
-                    f"{condition} {own.get('role', '')}"
-                )
+                mark = own["starred"] if is_mark(own.get("starred", "")) else ""
+                stated = stated_expectation(own.get("expected", mark))
+                entry.expected = stated or expectation(f"{condition} {own.get('role', '')}")
             entries.append(entry)
+    if unread_answers:
+        more = f" and {len(unread_answers) - 3} more" if len(unread_answers) > 3 else ""
+        notes.append(
+            f"{where} {', '.join(unread_answers[:3])}{more}: the answer is neither yes nor no, "
+            "so the question is asked with no right answer."
+        )
     return entries

@@ -125,6 +125,14 @@ def find_segments(sentences: list[str], language: str = "") -> Generator:
     return Generator(segments, frames)
 
 
+def substitutes_of(generator: Generator, sentences: list[str], language: str = "") -> list[str]:
+    """The row of substitutes that makes a set already written, or blanks if it is built otherwise."""
+    own = find_segments(sentences, language)
+    if own.frames != generator.frames:
+        return [""] * len(generator.segments)
+    return ["" if text == original else text for text, original in zip(own.segments, generator.segments, strict=True)]
+
+
 def _tidied(segments: list[str], frames: list[Frame], rows: list[list[str]]) -> tuple[Generator, list[list[str]]]:
     """Only the segments in use, in the order of their first use."""
     used = list(dict.fromkeys(part.segment for frame in frames for part in frame if isinstance(part, Slot)))

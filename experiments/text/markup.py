@@ -1,20 +1,24 @@
 """Italics, bold, underline, subscripts and superscripts in a sentence, written <i>like this</i>. Needs no Django.
 
-Everything else stays as typed, a linguist's *, _ and [ ] too.
+Everything else stays as typed, a linguist's *, _ and [ ] too. <keep>1.</keep> changes nothing that is shown: it says
+that what looks like an example's label or mark belongs to the sentence.
 """
 
 import html
 import re
 from collections.abc import Callable
 
-_STYLED = re.compile(r"<(i|b|u|sub|sup)>(.*?)</\1>", re.DOTALL | re.IGNORECASE)
+_STYLED = re.compile(r"<(i|b|u|sub|sup|keep)>(.*?)</\1>", re.DOTALL | re.IGNORECASE)
+KEPT = re.compile(r"<keep>.*?</keep>", re.DOTALL | re.IGNORECASE)
 
 
 def convert(text: str, plain: Callable[[str], str], styled: Callable[[str, str], str]) -> str:
     """Rewrite the plain stretches with one function, and wrap the styled ones with the other."""
     parts, end = [], 0
     for found in _STYLED.finditer(text):
-        parts += [plain(text[end : found.start()]), styled(found[1].lower(), convert(found[2], plain, styled))]
+        tag = found[1].lower()
+        inner = convert(found[2], plain, styled)
+        parts += [plain(text[end : found.start()]), inner if tag == "keep" else styled(tag, inner)]
         end = found.end()
     return "".join([*parts, plain(text[end:])])
 
@@ -25,3 +29,7 @@ def has_markup(text: str) -> bool:
 
 def to_html(text: str) -> str:
     return convert(text, html.escape, lambda tag, inner: f"<{tag}>{inner}</{tag}>")
+
+
+def without_markup(text: str) -> str:
+    return convert(text, str, lambda _, inner: inner)

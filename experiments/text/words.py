@@ -6,7 +6,7 @@ import regex
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 _LETTERS = rf"(?:(?![{UNSPACED}])(?=[\p{{L}}\p{{N}}\p{{M}}\p{{So}}])\X)+"
 _WORD = regex.compile(
-    r"</?(?:[ibu]|su[bp])>(*SKIP)(*FAIL)"
+    r"</?(?:[ibu]|su[bp]|keep)>(*SKIP)(*FAIL)"
     # Thai and Lao write some vowels before the consonant that they follow.
     rf"|(?=[{UNSPACED}])(?=[\p{{L}}\p{{N}}])\p{{Logical_Order_Exception}}?\X"
     rf"|{_LETTERS}(?:['’\-·]{_LETTERS})*"

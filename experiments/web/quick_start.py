@@ -1,7 +1,5 @@
 """The one-page form that turns pasted sentences into an experiment."""
 
-import csv
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +10,20 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
-from ..design.document import Document
+from ..design.assembly import assemble
+from ..design.checks import design_problems
+from ..design.document import Document, DocumentSerializer
 from ..design.lists import FactorPlan, ListPlan
+from ..design.problems import Problem
+from ..design.storage import apply_design
+from ..files.entries import BAD_WORDS, GOOD_WORDS, expectation
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
-from ..models import Distribution
+from ..models import Distribution, Experiment
 from ..task_kinds import TASKS, Task
-from ..text.pasted import pasted_items, pasted_sets, split_mark
+from ..text.examples import Example
+from ..text.marks import expected_from, worse_among
+from ..text.pasted import PasteError, pasted_sets, read_paste
+from ..text.typed import read_levels
 
 # How a set's size is read when no factors are named.
 USUAL_SHAPES = {4: (2, 2), 6: (2, 3), 8: (2, 2, 2)}
@@ -36,9 +42,30 @@ KINDS = {
 }
 
 
-def _levels(typed: str) -> list[str]:
-    """As in the editor, semicolons let a level have a comma in it."""
-    return [level.strip() for level in re.split(";" if ";" in typed else "[,，、\t]", typed) if level.strip()]
+def _filler(examples: list[Example]) -> Document:
+    marks = [example.mark for example in examples]
+    expected = expected_from(marks[0])
+    if len(examples) > 1:
+        expected = {(0,): "bad", (1,): "good"}.get(tuple(worse_among(marks)), "")
+    return {"sentences": [example.text for example in examples], "expected": expected}
+
+
+def _single_fillers(row: list[Example]) -> list[Document]:
+    """A spreadsheet may say “good” or “bad” beside each, as the editor's sheet of fillers does."""
+    fillers: list[Document] = []
+    for cell in row:
+        if fillers and cell.text.casefold() in GOOD_WORDS | BAD_WORDS:
+            fillers[-1]["expected"] = expectation(cell.text)
+        elif cell.text:
+            fillers.append(_filler([cell]))
+    return fillers
+
+
+@dataclass(frozen=True)
+class Pasted:
+    sets: list[list[Example]]
+    fillers: list[Document]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,22 +100,28 @@ class QuickStart:
     @cached_property
     def _named(self) -> list[tuple[str, list[str]]]:
         rows = [row for row in self.factor_rows if row["name"] or row["levels"]]
-        return [(row["name"], _levels(row["levels"])) for row in rows]
+        return [(row["name"], read_levels(row["levels"])) for row in rows]
 
     @cached_property
-    def _marked_sets(self) -> list[list[tuple[bool, str]]]:
-        size = prod(len(levels) or 2 for _, levels in self._named) if self._named else 2 if self.is_choice else None
-        return [[split_mark(sentence) for sentence in matched] for matched in self._split(pasted_sets, "sets", size)]
-
-    def _split(self, reader: Any, field: str, option: Any) -> list[list[str]]:
+    def pasted(self) -> Pasted:
+        size = 2 if self.is_choice else None
+        if self._named:
+            size = prod(len(levels) or 2 for _, levels in self._named)
         try:
-            return reader(self.data.get(field, ""), option)
-        except csv.Error:
-            raise ValidationError(f"The {field} can't be read: a line is far too long.") from None
+            targets = read_paste(self.data.get("sets", ""))
+            others = read_paste(self.data.get("fillers", ""))
+            sets = pasted_sets(targets, size)
+            if self.is_choice:
+                fillers = [_filler(pair) for pair in pasted_sets(others, 2)]
+            else:
+                fillers = [filler for row in others.rows for filler in _single_fillers(row)]
+        except PasteError as error:
+            raise ValidationError(str(error)) from None
+        return Pasted(sets, fillers, targets.notes + others.notes)
 
     @cached_property
     def sets(self) -> list[list[str]]:
-        return [[sentence for _, sentence in matched] for matched in self._marked_sets]
+        return [[example.text for example in matched] for matched in self.pasted.sets]
 
     @cached_property
     def plan(self) -> ListPlan:
@@ -115,8 +148,8 @@ class QuickStart:
     def marked(self) -> list[int]:
         """The conditions that were starred in the pasted text."""
         first_with = {}
-        for number, matched in reversed(list(enumerate(self._marked_sets, 1))):
-            if marks := tuple(index for index, (mark, _) in enumerate(matched) if mark):
+        for number, matched in reversed(list(enumerate(self.pasted.sets, 1))):
+            if marks := tuple(worse_among([example.mark for example in matched])):
                 first_with[marks] = number
         if len(first_with) > 1:
             one, other, *_ = sorted(first_with.values())
@@ -135,10 +168,11 @@ class QuickStart:
             return [condition for condition in conditions if str(condition) in self.data.getlist("starred")]
         return []
 
-    def _filler(self, sentences: list[str]) -> Document:
-        marks, bare = zip(*map(split_mark, sentences), strict=True)
-        expected = "" if not any(marks) or marks == (True, True) else "bad" if marks[0] else "good"
-        return {"sentences": list(bare), "expected": expected}
+    def problems(self) -> list[Problem]:
+        """What would keep the experiment a draft. The document must be valid."""
+        document = DocumentSerializer().run_validation(self.document())
+        found = design_problems(apply_design(Experiment(), document), assemble(document))
+        return [problem for problem in found if problem.needs_a_look]
 
     def document(self, may_be_empty: bool = False) -> Document:
         if not self.sets and not may_be_empty:
@@ -157,5 +191,5 @@ class QuickStart:
             "language": self.data.get("language") or "en",
             "scale_points": self.data.get("scale_points") or None,
             "contrasts": [contrast],
-            "fillers": [self._filler(item) for item in self._split(pasted_items, "fillers", self.is_choice)],
+            "fillers": self.pasted.fillers,
         }

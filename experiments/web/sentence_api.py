@@ -21,7 +21,7 @@ from ..design.recordings import add_recordings, audio_response
 from ..design.storage import document_of, update_experiment
 from ..files.materials import read_materials
 from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
-from ..text.generator import Generator, find_segments, merge_segments, split_segment
+from ..text.generator import Generator, find_segments, merge_segments, split_segment, substitutes_of
 from ..text.words import word_spans
 from .responses import csv_response
 
@@ -38,6 +38,12 @@ class SegmentsSerializer(serializers.Serializer):
     """Sentences to find the segments of; or a generator, its rows of substitutes, and a split or merge to make."""
 
     sentences = serializers.ListField(max_length=MOST_CONDITIONS, required=False)
+    sets = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField(allow_blank=True), max_length=MOST_CONDITIONS),
+        max_length=MOST_SENTENCES // 2,
+        default=list,
+        help_text="With sentences: sets already written, to find the rows of substitutes for.",
+    )
     language = serializers.CharField(default="", max_length=35)
     generator = serializers.JSONField(required=False)
     rows = serializers.ListField(
@@ -57,7 +63,9 @@ def _segmented(asked: dict[str, Any]) -> tuple[Generator, list[list[str]]]:
             raise serializers.ValidationError(
                 {"sentences": [f"Write the first set, in up to {MOST_SEGMENTS} segments."]}
             )
-        return generator, []
+        # Sentences too long to be a prototype weren't made from one.
+        sets = [own if all(len(one) <= LONGEST_PROTOTYPE for one in own) else [] for own in asked["sets"]]
+        return generator, [substitutes_of(generator, own, asked["language"]) for own in sets]
     generator = read_generator(asked.get("generator"))
     rows = [(row + [""] * MOST_SEGMENTS)[: len(generator.segments)] for row in asked["rows"]]
     try:

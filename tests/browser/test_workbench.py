@@ -56,7 +56,7 @@ def test_myers_example_10_gives_11_and_a_touch_up_survives(editor):
     grid.cell(1, 4).click()
     keys.type("What did Mary hear rumors that Jane ate?")
     page.get_by_role("button", name="Split before Bill").first.click()
-    expect(page.get_by_role("columnheader", name="Bill saw")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Bill saw", exact=True)).to_be_visible()
     grid.cell(1, 2).click()
     keys.type("Joe cooked")
     grid.cell(2, 0).click()
@@ -218,6 +218,112 @@ def test_pasted_stars_become_the_prediction(editor):
     grid.paste("*Left who?\tWho left?\n??Ran who?\tWho ran?")
     assert grid.sets() == [["Left who?", "Who left?"], ["Ran who?", "Who ran?"]]
     assert grid.saved()["contrasts"][0]["starred"] == [["absent"]]
+
+
+def test_numbers_and_marks_come_off_whatever_is_pasted_or_typed(editor):
+    grid = editor({"contrasts": [{"sets": [[None, None]]}]})
+    page = grid.page
+    grid.cell(0, 0).click()
+    grid.paste("(1a) Who left?\n(1b)∗Left who?\n（2）a. Who ran?\nb. #Ran who?")
+    grid.cell(2, 0).click()
+    page.keyboard.type("(3) a. A man won.")
+    page.keyboard.press("Tab")
+    page.keyboard.type("b.(?)Won a man.")
+    page.get_by_role("button", name="Fillers").click()
+    expect(page.get_by_role("columnheader", name="Known to be")).to_be_visible()
+    grid.cell(0, 0).click()
+    grid.paste("(9) *Kettle the boiled.")
+    page.get_by_role("link", name="Preview and open").click()
+    expect(page.get_by_role("heading", name="Try it, then open it")).to_be_visible()
+    document = grid.api.get(grid.url).json()
+    (contrast,) = document["contrasts"]
+    assert contrast["sets"] == [["Who left?", "Left who?"], ["Who ran?", "Ran who?"], ["A man won.", "Won a man."]]
+    assert contrast["starred"] == [["b"]]
+    assert document["fillers"] == [{"sentences": ["Kettle the boiled."], "expected": "bad"}]
+
+
+def test_one_more_row_leaves_the_prediction_alone_and_says_so(editor):
+    document = design(2, [THAT, GAP])
+    document["contrasts"][0]["starred"] = [["present", "subject"]]
+    grid = editor(document)
+    grid.cell(2, 0).click()
+    grid.paste("One.\t?Two.\tThree.\tFour.")
+    expect(grid.page.locator("#reading-notice")).to_contain_text("still that (d) present, subject is worse")
+    assert grid.sets()[2] == ["One.", "Two.", "Three.", "Four."]
+    assert grid.saved()["contrasts"][0]["starred"] == [["present", "subject"]]
+    expect(grid.page.get_by_role("columnheader", name="(b) absent, subject")).to_be_visible()
+
+
+def test_a_paste_that_cannot_be_read_says_so(editor):
+    grid = editor(design(sets=1))
+    grid.page.route("**/api/examples/", lambda route: route.abort())
+    grid.cell(1, 0).click()
+    grid.paste("One.\tTwo.")
+    expect(grid.page.locator("#reading-notice")).to_contain_text("Not pasted. The server can't be reached")
+
+
+def test_answers_and_levels_are_read_or_refused_aloud(editor):
+    grid = editor({"contrasts": [{"sets": [[{"text": text, "question": "Kam er?"} for text in ("Eins.", "Zwei.")]]}]})
+    page = grid.page
+    page.get_by_label("What the grid edits").select_option("question_answer")
+    grid.cell(0, 0).click()
+    grid.paste("ja\tvielleicht")
+    expect(page.locator("#save-errors")).to_contain_text("“vielleicht” for “Kam er?” is neither yes nor no")
+    grid.paste("oui\tnon")
+    assert [one["question_answer"] for one in grid.sets()[0]] == [True, False]
+
+    page.get_by_text("Name and factors").click()
+    levels = page.get_by_label("Levels of factor 1")
+    levels.fill("object subject")
+    levels.blur()
+    expect(page.locator("#factors")).to_contain_text("Version needs at least two levels")
+    expect(page.locator("#saved")).to_have_text("Factors not saved")
+    levels.fill("object/subject")
+    levels.blur()
+    assert grid.saved()["contrasts"][0]["factors"][0]["levels"] == ["object", "subject"]
+    expect(page.locator("#factors .notice")).to_have_count(0)
+
+
+def test_a_new_set_after_a_gap_in_the_numbers_saves_though_it_has_only_a_context(editor):
+    grid = editor({"contrasts": [{"sets": [{"label": n, "sentences": [f"A{n}.", f"B{n}."]} for n in "1245"]}]})
+    grid.page.get_by_label("What the grid edits").select_option("context")
+    grid.cell(4, 1).click()
+    grid.page.keyboard.type("It was late.")
+    new = grid.saved()["contrasts"][0]["sets"][4]
+    assert new == {"label": "6", "sentences": [None, {"text": "", "context": "It was late."}]}
+    expect(grid.page.get_by_role("rowheader")).to_have_text(["1", "2", "4", "5", "6", "+"])
+    expect(grid.page.locator("#checks")).to_contain_text("no sentence yet in set 6 (b)")
+
+
+def test_substitutes_work_after_the_generator_is_stopped_and_started(editor):
+    grid = editor({"contrasts": [{"sets": [EXAMPLE_10, ["Quite.", "Other."]]}]})
+    page = grid.page
+    page.get_by_role("button", name="Make more sets").click()
+    expect(page.get_by_role("columnheader", name="the claim")).to_be_visible()
+    grid.paste("what did Mary hear\tthat Jane ate\ta rumor")
+    page.get_by_role("button", name="Stop making sets").click()
+    page.get_by_role("button", name="Make more sets").click()
+    expect(grid.cell(2, 2)).to_have_text("a rumor")
+    for row in (2, 1):
+        grid.cell(row, 1).click()
+        page.keyboard.type("that Joe won")
+    expect(page.locator("#reading-notice")).to_contain_text("Undo brings back “Quite.”")
+    assert [own[0] for own in grid.sets()[1:]] == [
+        "Who does John believe that Joe won?",
+        "What did Mary hear that Joe won?",
+    ]
+
+
+def test_a_quick_start_error_is_shown_once_and_goes_when_mended(researcher):
+    researcher.goto("/new/yes-no/")
+    sets = researcher.get_by_label("Sets of sentences")
+    sets.fill("One.\nTwo.\n\nThree.\nFour.\n\nFive.")
+    researcher.get_by_role("button", name="Save and preview").click()
+    expect(researcher.locator("#refusal")).to_contain_text("Set 3 needs 2")
+    expect(researcher.get_by_text("Set 3 needs 2")).to_have_count(1)
+    researcher.wait_for_load_state()
+    sets.fill("One.\nTwo.")
+    expect(researcher.get_by_role("alert")).to_have_count(0)
 
 
 def test_the_closing_time_is_the_researchers_own(site, new_page, account):

@@ -1,84 +1,35 @@
-import random
-import unicodedata
+"""Finding segments. tests/browser/test_generator.py has the sentences that the editor makes of them."""
 
 import pytest
 
-from experiments.text.generator import OMITTED, capitalised, find_segments, merge_segments, split_segment
-from experiments.text.words import word_spans
+from experiments.text.generator import OMITTED, find_segments, merge_segments, split_segment
 
 EXAMPLE_10 = ["Who does John believe that Bill saw?", "Who does John believe the claim that Bill saw?"]
 
 
-def rebuilt(generator):
-    def text(part):
-        if isinstance(part, str):
-            return part
-        return capitalised(generator.segments[part.segment]) if part.capital else generator.segments[part.segment]
+SEGMENTED = [
+    (EXAMPLE_10, "Who does John believe|that Bill saw|the claim"),
+    (["The dog saw the cat.", "The dog saw that the cat saw the dog."], "The dog saw|the cat|that|saw the dog"),
+    (["She read the long book.", "The long book, she read."], "she read|the long book"),
+    (["He gave Ann a pen.", "He gave a pen to Ann."], "He gave|Ann|a pen|to"),
+    (["I saw JOHN.", "I saw John."], "I saw|JOHN|John"),
+    (["有三個學生在唱歌。", "三個學生在唱歌。"], "有|三個學生在唱歌"),
+    (["太郎が本を読んだ。", "本を太郎が読んだ。"], "太郎が|本を|読んだ"),
+    (["เด็กกินข้าวแล้ว", "เด็กไม่กินข้าว"], "เด็ก|กินข้าว|แล้ว|ไม่"),
+    (["Ann<sub>i</sub> likes <i>her</i>.", "Ann<sub>i</sub> likes <i>herself</i>."], "Ann|i|likes|her|herself"),
+]
 
-    return ["".join(map(text, frame)) for frame in generator.frames]
 
-
-@pytest.mark.parametrize(
-    ("sentences", "segments"),
-    [
-        (EXAMPLE_10, "Who does John believe|that Bill saw|the claim"),
-        (["The dog saw the cat.", "The dog saw that the cat saw the dog."], "The dog saw|the cat|that|saw the dog"),
-        (["She read the long book.", "The long book, she read."], "she read|the long book"),
-        (["He gave Ann a pen.", "He gave a pen to Ann."], "He gave|Ann|a pen|to"),
-        (["I saw JOHN.", "I saw John."], "I saw|JOHN|John"),
-        (["有三個學生在唱歌。", "三個學生在唱歌。"], "有|三個學生在唱歌"),
-        (["太郎が本を読んだ。", "本を太郎が読んだ。"], "太郎が|本を|読んだ"),
-        (["เด็กกินข้าวแล้ว", "เด็กไม่กินข้าว"], "เด็ก|กินข้าว|แล้ว|ไม่"),
-        (["Ann<sub>i</sub> likes <i>her</i>.", "Ann<sub>i</sub> likes <i>herself</i>."], "Ann|i|likes|her|herself"),
-    ],
-)
+@pytest.mark.parametrize(("sentences", "segments"), SEGMENTED)
 def test_segments(sentences, segments):
-    generator = find_segments(sentences)
-    assert generator.segments == segments.split("|")
-    assert rebuilt(generator) == sentences
+    assert find_segments(sentences).segments == segments.split("|")
 
 
-def test_the_segments_always_rebuild_the_prototype():
-    generator = random.Random(2009)
-    pieces = [
-        "the",
-        "The",
-        "dog",
-        "DOG",
-        "saw",
-        "it's",
-        "ßa",
-        "ǆe",
-        "e\u0301",
-        "書",
-        "本",
-        "น้ำ",
-        "เก่ง",
-        "हिन्दी",
-        "مَن",
-        "👍🏽",
-        "7",
-    ]
-    gaps = [" ", " ", " ", "", ", ", ". ", " [", "] ", "<i>", "</i>", "  ", "_", "?"]
-    for _ in range(400):
-        phrases = [
-            "".join(generator.choice(pieces) + generator.choice(gaps) for _ in range(generator.randint(1, 3)))
-            for _ in range(5)
-        ]
-        sentences = [
-            "".join(generator.choices(phrases, k=generator.randint(1, 5))).strip()
-            for _ in range(generator.choice([2, 4, 8]))
-        ]
-        sentences = [capitalised(one) if generator.random() < 0.7 else one for one in sentences]
-        found = find_segments(sentences)
-        assert rebuilt(found) == sentences
-        assert not any(unicodedata.category(segment[0]).startswith("M") for segment in found.segments)
-        longest = max(range(len(found.segments)), key=lambda index: len(word_spans(found.segments[index])))
-        if len(word_spans(found.segments[longest])) > 1:
-            found, _ = split_segment(found, [], longest, 1)
-        if len(found.frames[0]) > 3:
-            found, _ = merge_segments(found, [], 0, 2)
-        assert rebuilt(found) == sentences
+def test_sets_already_written_give_their_substitutes_back(owner):
+    made = ["Who does John believe that Jane ate?", "Who does John believe a rumor that Jane ate?"]
+    asked = {"sentences": EXAMPLE_10, "sets": [EXAMPLE_10, made, ["Quite.", "Other."], ["", ""]]}
+    blank = ["", "", ""]
+    assert owner.post("/api/segments/", asked).json()["rows"] == [blank, ["", "that Jane ate", "a rumor"], blank, blank]
 
 
 def test_substitutes_follow_a_split_and_a_merge():

@@ -2,7 +2,9 @@ import pytest
 
 from experiments.design.storage import document_of
 from experiments.models import Experiment
-from experiments.text.pasted import pasted_sets, split_mark
+from experiments.text.pasted import pasted_sets, read_paste
+
+from ..studies import sets_of
 
 SETS = [["A, b.", "C."], ['"Hi," I said.', "E."]]
 
@@ -15,6 +17,7 @@ SETS = [["A, b.", "C."], ['"Hi," I said.', "E."]]
         'A, b.\nC.\n"Hi," I said.\nE.',
         'A, b.\tC.\t\n\t\t\n"Hi," I said.\tE.\t\n',
         'A, b.\tC.\n"""Hi,"" I said."\tE.',
+        '\tA, b.\n\tC.\n\n\t"Hi," I said.\n\tE.',
         '1a. A, b.\n1b. C.\n\n2a. "Hi," I said.\n2b. E.',
         'Item\tGood\tBad\n1\tA, b.\tC.\n2\t"Hi," I said.\tE.',
         '(1) a. A, b.\n    b. C.\n\n(2a) "Hi," I said.\n(2b) E.',
@@ -22,15 +25,7 @@ SETS = [["A, b.", "C."], ['"Hi," I said.', "E."]]
     ],
 )
 def test_ways_of_typing_and_pasting_sets(text):
-    assert pasted_sets(text, 2) == SETS
-
-
-@pytest.mark.parametrize(
-    ("typed", "read"),
-    [("*Who?", (True, "Who?")), ("?? Hm.", (True, "Hm.")), ("#1 fan", (False, "#1 fan")), ("???", (False, "???"))],
-)
-def test_judgment_marks(typed, read):
-    assert split_mark(typed) == read
+    assert [[example.text for example in own] for own in pasted_sets(read_paste(text), 2)] == SETS
 
 
 def submit(client, kind, **fields):
@@ -49,7 +44,7 @@ def test_a_pasted_two_by_two_needs_nothing_else(owner):
 
 def test_a_mistake_keeps_what_was_typed_and_saves_nothing(owner):
     page = submit(owner, "yes-no", sets="A.\nB.\n\nC.\nD.\n\nLonely <one>.").content.decode()
-    assert "Set 3 needs 2 sentences" in page
+    assert page.count("Set 3 needs 2 sentences") == 1
     assert "Lonely &lt;one&gt;." in page
     assert not Experiment.objects.exists()
 
@@ -80,3 +75,19 @@ def test_settings_page_changes_what_participants_read(survey, owner, visitor):
 
 def test_pairs_in_different_orders_are_not_read_as_one_contrast(owner):
     assert b"Sets 1 and 2 star different sentences" in submit(owner, "forced-choice", sets="A.\t*B.\n*C.\tD.").content
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"participants": "10", "distribution": "latin-square"}, "10 participants don&#x27;t divide among 4 lists"),
+        ({"language": "ru"}, "no texts in the language “ru”"),
+        ({"sets": "三个学生来了。\n有三个学生来了。"}, "instructions in English"),
+        ({"fillers": "9. Kettle the boiled."}, "“9.” in filler 1"),
+    ],
+)
+def test_a_doubt_is_shown_while_typing_and_keeps_the_survey_a_draft(owner, fields, words):
+    fields = {"sets": "\n".join(map("\t".join, sets_of(8, 4)))} | fields
+    assert words in owner.post("/new/yes-no/reading/", fields, format="multipart").content.decode()
+    assert words in owner.get(submit(owner, "yes-no", **fields).url).content.decode()
+    assert Experiment.objects.get().is_draft

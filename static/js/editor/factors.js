@@ -1,30 +1,57 @@
 // The form for a contrast's factors, and moving its sentences when they change.
 
+import { element } from "../dom.js";
+import { messagesIn } from "./draft.js";
+import { askInTurn } from "./reading.js";
+
 const crossed = (lists) => lists.reduce((rows, list) => rows.flatMap((row) => list.map((one) => [...row, one])), [[]]);
 export const conditionsOf = (factors) => crossed(factors.map(({ levels }) => levels));
 const parts = (form) => [...form.querySelectorAll(".factor-row")].map((row) => [...row.querySelectorAll("[data-part]")]);
 
+// It stays until the row is mended, whatever else is saved meanwhile.
+function complain(form, messages) {
+  for (const earlier of form.querySelectorAll(".notice")) earlier.remove();
+  form.append(...messages.map((message) => element("p", { className: "notice", role: "alert" }, `The factors are not saved yet. ${message}`)));
+}
+
 export function showFactors(form, factors) {
+  complain(form, []);
   parts(form).forEach(([name, levels, varies], index) => {
     const factor = factors[index];
     name.value = factor?.name ?? "";
     // A level with a comma in it makes semicolons the separator.
     levels.value = factor?.levels.join(factor.levels.some((level) => level.includes(",")) ? "; " : ", ") ?? "";
+    levels.shown = { text: levels.value, levels: factor?.levels ?? [] };
     varies.value = ["speakers", "sets"].filter((unit) => factor?.[`between_${unit}`]).join(" ");
   });
 }
 
-// Null while a row is only half filled in.
-export function typedFactors(form) {
-  const factors = parts(form)
-    .filter(([name, levels]) => name.value.trim() || levels.value.trim())
-    .map(([name, levels, varies]) => ({
-      name: name.value.trim(),
-      levels: levels.value.split(levels.value.includes(";") ? ";" : /[,，、]/).map((level) => level.trim()).filter(Boolean),
-      between_speakers: varies.value.includes("speakers"),
-      between_sets: varies.value.includes("sets"),
-    }));
-  return factors.length && factors.every(({ name, levels }) => name && levels.length > 1) ? factors : null;
+function lacks({ name, levels }) {
+  if (!name) return [`The factor with the levels “${levels.join(", ")}” needs a name.`];
+  return levels.length < 2 ? [`${name} needs at least two levels, with commas between them.`] : [];
+}
+
+// Null while a row is only half filled in, and then the form says what it lacks.
+export async function typedFactors(form, draft) {
+  const typed = () => JSON.stringify(parts(form).map((row) => row.map(({ value }) => value)));
+  const asked = typed();
+  const rows = parts(form).filter(([name, levels]) => name.value.trim() || levels.value.trim());
+  const entered = rows.map(([name, { value, shown }, varies]) => ({
+    name: name.value.trim(),
+    // Levels that came from a file can have any punctuation in them, so only what was edited is read again.
+    levels: value === shown.text ? shown.levels : null,
+    between_speakers: varies.value.includes("speakers"),
+    between_sets: varies.value.includes("sets"),
+  }));
+  const { status, data } = await askInTurn("/api/levels/", { typed: rows.map(([, levels]) => levels.value) });
+  if (typed() !== asked) return null; // Leaving the field that is being typed in asks again.
+  let problems = status ? messagesIn(data) : ["The server can't be reached."];
+  const factors = status === 200 ? entered.map((factor, index) => ({ ...factor, levels: factor.levels ?? data.levels[index] })) : [];
+  if (status === 200) problems = factors.length ? factors.flatMap(lacks) : ["A contrast needs at least one factor."];
+  complain(form, problems);
+  if (problems.length) draft.report("Factors not saved");
+  else draft.change(() => {}); // This brings the status back, even if the factors are as they were.
+  return problems.length ? null : factors;
 }
 
 // For each new condition, the old one whose sentences it takes, or -1.

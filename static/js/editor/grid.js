@@ -1,7 +1,8 @@
 // A spreadsheet over a sheet (see sheets.js). One text box moves to the active cell, and every keystroke is an edit.
 
 import { element } from "../dom.js";
-import { readBlock, writeBlock } from "./clipboard.js";
+import { writeBlock } from "./clipboard.js";
+import { Reader } from "./reading.js";
 
 const STYLE_KEYS = ["i", "b", "u"];
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
@@ -10,6 +11,8 @@ export class Grid {
   constructor(root, draft) {
     Object.assign(this, { root, draft, row: 0, column: 0, anchor: [0, 0], visit: 0, rows: [] });
     this.box = element("textarea", { rows: 1, dir: "auto" });
+    this.reader = new Reader(draft);
+    root.before(this.reader.notice);
     // Only the rows in sight are filled in, so that a thousand cost no more than twenty.
     this.sight = new IntersectionObserver(
       (entries) => {
@@ -24,20 +27,18 @@ export class Grid {
     );
     root.addEventListener("mousedown", (event) => this.point(event));
     this.box.addEventListener("keydown", (event) => this.key(event));
-    this.box.addEventListener("input", () => {
-      this.write([[this.box.value]], this.row, this.column, this.visit);
-      this.isEdited = true;
-    });
-    this.box.addEventListener("blur", () => this.typing || this.settle());
+    this.box.addEventListener("input", () => this.type());
+    this.box.addEventListener("blur", () => this.isRedrawing || this.settle());
     this.box.addEventListener("paste", (event) => this.paste(event));
     for (const type of ["copy", "cut"]) this.box.addEventListener(type, (event) => this.copy(event));
   }
 
   show(sheet, fromTheTop = false) {
     this.sheet = sheet;
-    this.isEdited = false;
+    this.isRedrawing = true; // The text box loses the focus for a moment, but the cell has not been left.
     const header = JSON.stringify(sheet.columns);
     if (fromTheTop) [this.row, this.column, this.anchor, this.root.scrollTop] = [0, 0, [0, 0], 0];
+    if (fromTheTop) this.reader.say([]);
     const hadFocus = document.activeElement === this.box;
     if (header !== this.header || fromTheTop) {
       this.header = header;
@@ -57,6 +58,7 @@ export class Grid {
     }
     for (const line of this.rows) if (line.inSight) this.fill(line);
     this.place(clamp(this.row, this.rows.length), clamp(this.column, sheet.columns.length), hadFocus);
+    this.isRedrawing = false;
   }
 
   fill(line) {
@@ -93,12 +95,17 @@ export class Grid {
     this.root.dispatchEvent(new Event("placed"));
   }
 
+  type() {
+    const { row, column, sheet, visit } = this;
+    const text = this.box.value;
+    this.write([[text]], row, column, visit);
+    if (sheet.holdsSentences(column)) this.unread = { text, findSheet: sheet.finder(this.draft.design), row, column, undoKey: visit };
+  }
+
   // What was typed in a cell is read as if it had been pasted, once the cell is left.
   settle() {
-    if (!this.isEdited) return;
-    this.isEdited = false;
-    const { row, column, sheet } = this;
-    if (row < sheet.rowCount) this.draft.change(() => sheet.paste([[sheet.value(row, column)]], row, column));
+    if (this.unread) this.reader.typed(this.unread);
+    this.unread = null;
   }
 
   go(row, column, extend = false) {
@@ -126,8 +133,10 @@ export class Grid {
 
   write(block, top, left, key = null) {
     this.typing = key !== null;
-    this.draft.change(() => this.sheet.write(block, top, left), key);
+    const { sheet } = this;
+    this.draft.change(() => sheet.write(block, top, left), key);
     this.typing = false;
+    if (sheet.remarks.length) this.reader.say(sheet.remarks);
   }
 
   clear() {
@@ -137,14 +146,12 @@ export class Grid {
 
   paste(event) {
     const [top, , left] = this.range;
-    const block = this.sheet.arranged(readBlock(event.clipboardData.getData("text/plain")), left);
+    const text = event.clipboardData.getData("text/plain").replace(/[\r\n]+$/, "");
     event.preventDefault();
-    if (block.length === 1 && block[0].length === 1) return document.execCommand("insertText", false, block[0][0]);
-    const room = this.sheet.columns.length - left;
-    if (block.some((cells) => cells.slice(room).some(Boolean))) {
-      return this.draft.report("Not pasted", [`The block is wider than the ${room} columns from here on. Add levels or a factor first.`]);
-    }
-    this.draft.change(() => this.sheet.paste(block.map((cells) => cells.slice(0, room)), top, left));
+    // A few words go in at the caret, as if typed. Doubled quotation marks are a spreadsheet's, around a whole cell.
+    if (!/[\t\r\n]|""/.test(text)) return document.execCommand("insertText", false, text);
+    this.settle();
+    this.reader.paste(text, this.sheet, top, left);
   }
 
   copy(event) {
@@ -157,7 +164,8 @@ export class Grid {
   }
 
   key(event) {
-    if (event.isComposing) return; // Enter and the arrows belong to the input method.
+    // Enter and the arrows belong to the input method. Safari marks the Enter that ends its work only by this code.
+    if (event.isComposing || event.keyCode === 229) return;
     const action = this.action(event);
     if (!action) return;
     event.preventDefault();

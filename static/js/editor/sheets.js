@@ -1,12 +1,11 @@
 // What the grid shows of the design: one contrast's sets, or one kind of other item.
 
 import { element } from "../dom.js";
-import { setsAsRows } from "./clipboard.js";
 import { differences } from "./differences.js";
 import { conditionsOf } from "./factors.js";
 import { segmentClass, sentencesFrom } from "./generator.js";
 
-const JUDGMENT_MARK = /^[*?＊？]+\s*(?=[^\s*?])/;
+const letterOf = (index) => String.fromCharCode(97 + index);
 const blankRow = (size) => ({ sentences: Array.from({ length: size }, () => ({})) });
 const faint = (text) => element("small", {}, text);
 
@@ -15,15 +14,30 @@ function readPart(sentence, layer) {
   return typeof part === "boolean" ? (part ? "yes" : "no") : part;
 }
 
+// A question's answer goes to the server as typed, to be read or refused there.
 function writePart(sentence, layer, value) {
-  const part = layer === "question_answer" ? { y: true, 1: true, t: true, n: false, 0: false, f: false }[value.trim()[0]?.toLowerCase()] : value;
-  if (part === "" || part === undefined) delete sentence[layer];
-  else sentence[layer] = part;
+  if (value === "") delete sentence[layer];
+  else sentence[layer] = value;
+}
+
+// As the server numbers them: a set with no label takes its position, or else the next number that is free.
+function labelsOf(rows) {
+  const taken = new Set(rows.map(({ label }) => label));
+  let number = 0;
+  return rows.map(({ label }, index) => {
+    if (label) return label;
+    number = Math.max(number, index + 1);
+    while (taken.has(String(number))) number++;
+    taken.add(String(number));
+    return String(number);
+  });
 }
 
 class Sheet {
   constructor(rows, size, layer) {
     Object.assign(this, { rows, size, layer });
+    this.labels = labelsOf(rows);
+    this.remarks = []; // on what an edit did besides the obvious
   }
 
   get rowCount() {
@@ -31,7 +45,7 @@ class Sheet {
   }
 
   label(row) {
-    return row < this.rows.length ? (this.rows[row].label ?? row + 1) : "+";
+    return this.labels[row] ?? "+";
   }
 
   heading(column) {
@@ -43,17 +57,10 @@ class Sheet {
     block.forEach((cells, down) => cells.forEach((value, across) => this.set(this.rows[top + down], left + across, value)));
   }
 
-  arranged(block, left) {
-    if (this.layer !== "text" || this.size === 1 || left < (this.segments?.length ?? 0)) return block;
-    return setsAsRows(block, (lines) => lines.length === this.size && new Set(lines.map((line) => JUDGMENT_MARK.test(line))).size > 1);
-  }
-
-  // A linguist's star is a prediction, and participants must not see it.
-  paste(block, top, left) {
-    const isMarked = (value) => this.layer === "text" && JUDGMENT_MARK.test(value);
-    this.write(block.map((cells) => cells.map((value) => (isMarked(value) ? value.replace(JUDGMENT_MARK, "") : value))), top, left);
-    const marked = block.flatMap((cells, down) => cells.flatMap((value, across) => (isMarked(value) ? [[top + down, left + across]] : [])));
-    this.predict(marked, block.flat().length === 1);
+  // Rows of { text, judged }, as the server read them. A star is a prediction, and participants must not see it.
+  take(block, top, left) {
+    this.write(block.map((cells) => cells.map(({ text }) => text)), top, left);
+    this.predict(block, top, left);
   }
 
   sentenceContents(row) {
@@ -68,10 +75,10 @@ class Sheet {
 }
 
 export class ContrastSheet extends Sheet {
-  constructor(contrast, layer, language, onStar) {
+  constructor(contrast, layer, language, onStar, paired) {
     const conditions = conditionsOf(contrast.factors);
     super(contrast.sets, conditions.length, layer);
-    Object.assign(this, { contrast, language, onStar, conditions });
+    Object.assign(this, { contrast, language, onStar, paired, conditions });
     this.segments = layer === "text" ? (contrast.generator?.segments ?? []) : [];
     const starred = contrast.starred.map(String);
     this.columns = [
@@ -80,20 +87,58 @@ export class ContrastSheet extends Sheet {
     ];
   }
 
+  // Undo or a colleague's edit can replace the design's objects while a reply is on its way.
+  finder() {
+    const { name } = this.contrast;
+    return ({ contrasts }) => {
+      const contrast = contrasts.find((one) => one.name === name);
+      return contrast && new ContrastSheet(contrast, this.layer, this.language, this.onStar, this.paired);
+    };
+  }
+
+  holdsSentences(column) {
+    return this.layer === "text" && column >= this.segments.length;
+  }
+
+  // With the letter that the checks and the examples give it.
+  conditionName(index) {
+    const name = this.conditions[index].join(", ");
+    return name === letterOf(index) ? `(${name})` : `(${letterOf(index)}) ${name}`;
+  }
+
   heading(column) {
     const { name, starred } = this.columns[column];
     if (column < this.segments.length) return element("span", { className: segmentClass(column), dir: "auto" }, name);
     const onclick = () => this.onStar(this.conditions[column - this.segments.length]);
     const star = element("button", { className: "star", ariaPressed: starred, ariaLabel: `Predict that ${name} is worse`, onclick }, starred ? "* worse" : "*");
     star.title = star.ariaLabel;
-    return element("span", {}, name, " ", star);
+    return element("span", {}, this.conditionName(column - this.segments.length), " ", star);
   }
 
-  // A block's stars are the whole prediction, and one cell's star adds to it.
-  predict(marked, isOneCell) {
-    const starred = this.conditions.filter((_, index) => marked.some(([, column]) => column === index + this.segments.length));
-    if (isOneCell) starred.filter((levels) => !this.contrast.starred.map(String).includes(String(levels))).forEach(this.onStar);
-    else if (starred.length && starred.length < this.conditions.length) this.contrast.starred = starred;
+  // Marks state the prediction while there is none, or no other set that it was made for. Otherwise it stays.
+  predict(block, top, left) {
+    const { conditions, contrast } = this;
+    const indices = conditions.map((_, index) => index);
+    const cellAt = (cells, index) => cells[index + this.segments.length - left];
+    let marked = indices.filter((index) => block.some((cells) => cellAt(cells, index)?.judged === "bad"));
+    // In forced choice one level of the first factor is worse throughout.
+    if (this.paired) marked = indices.filter((index) => marked.some((other) => conditions[other][0] === conditions[index][0]));
+    if (!marked.length) return;
+
+    const before = indices.filter((index) => contrast.starred.map(String).includes(String(conditions[index])));
+    const untouched = this.paired ? [] : before.filter((index) => !block.some((cells) => cellAt(cells, index)));
+    const wanted = indices.filter((index) => marked.includes(index) || untouched.includes(index));
+    const hasOtherSets = this.rows.some((set, row) => (row < top || row >= top + block.length) && set.sentences.some(({ text, audio }) => text || audio));
+    const names = (chosen) => chosen.map((index) => this.conditionName(index)).join(" and ");
+    const worse = (chosen) => `${names(chosen)} ${chosen.length > 1 ? "are" : "is"} worse`;
+    const added = marked.filter((index) => !before.includes(index));
+    if (wanted.length === conditions.length || (before.length && hasOtherSets)) {
+      const kept = before.length ? `Your prediction is still that ${worse(before)}.` : "Nothing is predicted, as every condition has one.";
+      if (added.length) this.remarks.push(`The mark in ${names(added)} was taken off. ${kept} The stars in the headings change that.`);
+    } else if (String(wanted) !== String(before)) {
+      contrast.starred = wanted.map((index) => conditions[index]);
+      if (before.length) this.remarks.push(`From the marks, your prediction is now that ${worse(wanted)}, where it was ${names(before)}. Undo brings that back.`);
+    }
   }
 
   made(row) {
@@ -109,7 +154,12 @@ export class ContrastSheet extends Sheet {
 
   set(row, column, value) {
     if (column >= this.segments.length) return writePart(row.sentences[column - this.segments.length], this.layer, value);
-    const before = this.made(row);
+    let before = this.made(row);
+    // A whole set that no substitutes made gives way to the first that is typed, which would otherwise do nothing.
+    if (value.trim() && before.every((text) => !text) && row.sentences.every(({ text }) => text)) {
+      before = row.sentences.map(({ text }) => text);
+      this.remarks.push(`Set ${this.label(this.rows.indexOf(row))} is now made from its substitutes. Undo brings back “${before[0]}” and the rest.`);
+    }
     row.substitutes = this.segments.map((_, index) => (index === column ? value : (row.substitutes?.[index] ?? "")));
     // A sentence that isn't what the substitutes made was touched up by hand, and stays.
     this.made(row).forEach((text, index) => {
@@ -131,8 +181,17 @@ export class ContrastSheet extends Sheet {
 export class ItemSheet extends Sheet {
   constructor(rows, layer, paired) {
     super(rows, paired ? 2 : 1, layer);
-    const names = paired ? ["One sentence", "The other", "The first is good or bad"] : ["Sentence", "Known to be good or bad"];
+    const names = paired ? ["(a) One sentence", "(b) The other", "The first is good or bad"] : ["Sentence", "Known to be good or bad"];
     this.columns = names.map((name, index) => ({ name, narrow: index === this.size }));
+  }
+
+  finder(design) {
+    const kind = Object.keys(design).find((key) => design[key] === this.rows);
+    return (later) => new ItemSheet(later[kind], this.layer, this.size === 2);
+  }
+
+  holdsSentences(column) {
+    return this.layer === "text" && column < this.size;
   }
 
   value(row, column) {
@@ -144,8 +203,13 @@ export class ItemSheet extends Sheet {
     else row.expected = value;
   }
 
-  predict(marked) {
-    for (const [row, column] of marked) this.rows[row].expected ||= column === 0 ? "bad" : "good";
+  predict(block, top, left) {
+    block.forEach((cells, down) => {
+      const [first, second, stated] = [0, 1, this.size].map((column) => cells[column - left]);
+      const fromSecond = this.size === 2 && second?.judged === "bad" ? "good" : "";
+      const expected = first?.judged || fromSecond;
+      if (expected && !stated?.text) this.rows[top + down].expected = expected;
+    });
   }
 
   contents(row) {
