@@ -87,7 +87,8 @@ def _is_lettered_examples(lines: list[Row]) -> bool:
     """As copied from a paper, where tabs only line the labels up, and make no columns."""
     examples = read_examples([line.cells[0] for line in lines[:SAMPLE]])
     is_lettered = 2 * sum(bool(example.letter) for example in examples) > len(examples)
-    return is_lettered and not any(re.search(r"\t|^[,;|]", example.text) for example in examples)
+    has_tabs = any("\t" in line.cells[0] for line in lines[:SAMPLE])
+    return is_lettered and has_tabs and not any("\t" in example.text for example in examples)
 
 
 def _unquoted(line: str) -> str:

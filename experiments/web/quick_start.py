@@ -46,7 +46,9 @@ def _filler(examples: list[Example]) -> Document:
     marks = [example.mark for example in examples]
     expected = expected_from(marks[0])
     if len(examples) > 1:
-        expected = {(0,): "bad", (1,): "good"}.get(tuple(worse_among(marks)), "")
+        expected = ""
+        if worse := worse_among(marks):
+            expected = "bad" if 0 in worse else "good"
     return {"sentences": [example.text for example in examples], "expected": expected}
 
 

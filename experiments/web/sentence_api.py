@@ -64,7 +64,9 @@ def _segmented(asked: dict[str, Any]) -> tuple[Generator, list[list[str]]]:
                 {"sentences": [f"Write the first set, in up to {MOST_SEGMENTS} segments."]}
             )
         # Sentences too long to be a prototype weren't made from one.
-        sets = [own if all(len(one) <= LONGEST_PROTOTYPE for one in own) else [] for own in asked["sets"]]
+        sets: list[list[str]] = [
+            own if all(len(one) <= LONGEST_PROTOTYPE for one in own) else [] for own in asked["sets"]
+        ]
         return generator, [substitutes_of(generator, own, asked["language"]) for own in sets]
     generator = read_generator(asked.get("generator"))
     rows = [(row + [""] * MOST_SEGMENTS)[: len(generator.segments)] for row in asked["rows"]]

@@ -254,6 +254,18 @@ def test_one_more_row_leaves_the_prediction_alone_and_says_so(editor):
     expect(grid.page.get_by_role("columnheader", name="(b) absent, subject")).to_be_visible()
 
 
+def test_in_forced_choice_marks_move_the_prediction_aloud_and_undo_moves_it_back(editor):
+    grid = editor(design(1, [THAT, GAP], task="forced-choice"))
+    notice = grid.page.locator("#reading-notice")
+    grid.cell(0, 0).click()
+    grid.paste("*One.\tTwo.\tThree.\tFour.")
+    expect(notice).to_contain_text("now that (a) absent, object and (b) absent, subject are worse")
+    assert [levels[0] for levels in grid.saved()["contrasts"][0]["starred"]] == ["absent"] * 2
+    grid.page.get_by_role("button", name="Undo").click()
+    expect(notice).to_be_empty()
+    assert [levels[0] for levels in grid.saved()["contrasts"][0]["starred"]] == ["present"] * 2
+
+
 def test_a_paste_that_cannot_be_read_says_so(editor):
     grid = editor(design(sets=1))
     grid.page.route("**/api/examples/", lambda route: route.abort())

@@ -140,6 +140,7 @@ LAYOUTS = [
 FILE_LAYOUTS = [
     "sentence,note\n(1a) {},\n(1b) *{},\n(2a) {},\n(2b) *{},",
     "item,condition,sentence\n1,a,(1a) {}\n1,b,(1b) *{}\n2,a,(2a) {}\n2,b,(2b) *{}",
+    "sentence,condition,item\n(1a) {},a,1\n(1b) *{},b,1\n(2a) {},a,2\n(2b) *{},b,2",
     "(1a),{}\n(1b),*{}\n(2a),{}\n(2b),*{}",
     "# x 1 a\n(1a) {}\n# x 1 b\n(1b) *{}\n# x 2 a\n(2a) {}\n# x 2 b\n(2b) *{}",
 ]

@@ -64,6 +64,9 @@ def test_a_cell_with_no_sentence_yet_is_saved_and_named(owner, document, words):
     stored = owner.get(url).json()
     assert owner.patch(url, stored | {"scale_labels": ["x", "y"]}).json()["fillers"] == stored["fillers"]
     assert words in owner.post(f"{url}open/").json()["design"][0]
+    pages = [url.removeprefix("/api") + page for page in ("", "sentences/", "lists/", "preview/", "plan/")]
+    for address in pages + [url + name for name in ("materials.csv", "examples.tex", "archive.zip")]:
+        assert owner.get(address).status_code == 200, address
 
 
 def test_an_answer_typed_before_its_question_is_kept(owner):

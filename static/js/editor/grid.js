@@ -38,7 +38,7 @@ export class Grid {
     this.isRedrawing = true; // The text box loses the focus for a moment, but the cell has not been left.
     const header = JSON.stringify(sheet.columns);
     if (fromTheTop) [this.row, this.column, this.anchor, this.root.scrollTop] = [0, 0, [0, 0], 0];
-    if (fromTheTop) this.reader.say([]);
+    if (!this.typing) this.reader.say([]); // After an undo or a click on a star, it may no longer be true.
     const hadFocus = document.activeElement === this.box;
     if (header !== this.header || fromTheTop) {
       this.header = header;

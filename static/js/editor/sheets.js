@@ -137,7 +137,8 @@ export class ContrastSheet extends Sheet {
       if (added.length) this.remarks.push(`The mark in ${names(added)} was taken off. ${kept} The stars in the headings change that.`);
     } else if (String(wanted) !== String(before)) {
       contrast.starred = wanted.map((index) => conditions[index]);
-      if (before.length) this.remarks.push(`From the marks, your prediction is now that ${worse(wanted)}, where it was ${names(before)}. Undo brings that back.`);
+      const earlier = before.length ? `It was that ${worse(before)}` : "There was none";
+      if (before.length || hasOtherSets) this.remarks.push(`From the marks, your prediction is now that ${worse(wanted)}. ${earlier}, and Undo goes back to that.`);
     }
   }
 
