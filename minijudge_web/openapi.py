@@ -11,6 +11,7 @@ from drf_spectacular.utils import OpenApiParameter
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.stats.results import Result
 from experiments.design.document import DocumentSerializer
+from experiments.web.reading_api import ExamplesSerializer, LevelsSerializer
 from experiments.web.sentence_api import SegmentsSerializer
 from experiments.web.sharing import ShareSerializer
 from surveys.web.paper_api import EntrySerializer, SheetsSerializer
@@ -87,6 +88,8 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
     "Pause": {"POST": Operation("Pause the survey", {200: EXPERIMENT})},
     "Close": {"POST": Operation("Close the survey", {200: EXPERIMENT})},
     "Duplicate": {"POST": Operation("Copy the design to a new draft", {201: EXPERIMENT}, switches=("grow",))},
+    "PastedExamples": {"POST": Operation("Read pasted examples", {200: OBJECT}, ExamplesSerializer)},
+    "TypedLevels": {"POST": Operation("Read the levels of factors", {200: OBJECT}, LevelsSerializer)},
     "Segments": {"POST": Operation("Find, split or merge the segments of a set", {200: OBJECT}, SegmentsSerializer)},
     "MaterialsCsv": {"GET": Operation("Download the sentences", {200: FILE})},
     "MaterialsFile": {

@@ -12,6 +12,7 @@ from django.http import Http404
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
+from experiments.design.cell_checks import LEFTOVER_CODES
 from experiments.design.checks import design_problems
 from experiments.design.corrections import correct_sentence
 from experiments.design.fields import clean_text
@@ -110,9 +111,8 @@ def _restore(owner: Any, record: Record, recordings: list[SimpleUploadedFile]) -
     if not len(record.participants) == len(numbers) <= MOST_PARTICIPANTS:
         raise ValidationError("Its participants are too many, or their numbers repeat.")
     # Its design passed the checks when it opened, and fewer participants may have been planned since.
-    if blocking := [
-        one.message for one in design_problems(experiment) if one.blocking and one.code != "too-few-participants"
-    ]:
+    excused = ("too-few-participants", *LEFTOVER_CODES)
+    if blocking := [one.message for one in design_problems(experiment) if one.blocking and one.code not in excused]:
         raise ValidationError(blocking)
     experiment.state = Experiment.State.CLOSED
     experiment.save()

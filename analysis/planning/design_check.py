@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from experiments.design.checks import Problem
 from experiments.design.materials import ContrastMaterials
+from experiments.design.problems import Problem
 from experiments.models import Experiment
 
 from ..stats.scope import FEWEST_FOR_EXACT, scope_of
@@ -28,5 +28,6 @@ def out_of_reach(contrast: ContrastMaterials, experiment: Experiment) -> Iterato
         plan.combinations(by_speaker if scope == "speakers" else plan.between_sets), one_binary_answer
     )
     if (have := speakers if scope == "speakers" else sets) < needed:
-        message = f"With {have} {scope}, not even unanimous answers can be significant. Plan at least {needed}."
+        units = scope.removesuffix("s") if have == 1 else scope
+        message = f"With {have} {units}, not even unanimous answers can be significant. Plan at least {needed}."
         yield Problem("out-of-reach", message)

@@ -10,6 +10,7 @@ from minijudge_web.errors import Conflict
 
 from ..models import Experiment, Sentence
 from .fields import clean_text
+from .leftovers import refuse_added_leftover
 
 
 @transaction.atomic
@@ -23,6 +24,8 @@ def correct_sentence(experiment: Experiment, number: int, changes: Any, author: 
     text, context = (clean_text(changes.get(key, getattr(sentence, key)), f"The {key}") for key in ("text", "context"))
     if not text and not sentence.recording_id:
         raise ValidationError({"text": ["A sentence can't be blank."]})
+    if author is not None:  # An archive's corrections have none. They happened, whatever they were.
+        refuse_added_leftover(sentence.text, text)
     if (text, context) != (sentence.text, sentence.context):
         experiment.revision += 1
         experiment.save(update_fields=["revision"])

@@ -12,8 +12,8 @@ register = template.Library()
 
 
 @register.filter
-def styled(text: str) -> SafeString:
-    return mark_safe(to_html(text))
+def styled(text: str | None) -> SafeString:
+    return mark_safe(to_html(text or ""))  # In a draft, a cell may have neither text nor a recording yet.
 
 
 @register.filter

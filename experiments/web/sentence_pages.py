@@ -24,9 +24,9 @@ from ..design.proposal import propose
 from ..design.storage import create_experiment, document_of, update_experiment
 from ..design.validation import errors_of
 from ..files.columns import USES
+from ..files.design import with_marks_kept
 from ..files.materials import read_materials
 from ..models import USUAL_DISTRIBUTIONS, Correction, Distribution, Experiment
-from ..text.pasted import split_mark
 from .quick_start import KINDS
 from .requests import refusal_shown
 
@@ -102,6 +102,8 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
     encoding = str(chosen["encoding"]) if chosen.get("encoding") in ENCODINGS.split() else None
     reading = read_materials(upload.read(), encoding, uses if chosen.get("encoding_was") == (encoding or "") else {})
     keep_marks = bool(chosen.get("keep_marks"))
+    if keep_marks:
+        reading.entries = with_marks_kept(reading.entries)
     proposal = propose(reading, _starting_point(form, experiment, upload.name), not keep_marks)
     if "accept" in form and not proposal.errors:
         try:
@@ -118,7 +120,7 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
         "uses": {use: name for use, (name, _) in USES.items()},
         "encodings": ENCODINGS.split(),
         "encoding": encoding or "",
-        "has_marks": any(split_mark(entry.text)[0] for entry in reading.entries),
+        "has_marks": any(entry.mark for entry in reading.entries),
         "keep_marks": keep_marks,
     }
     return render(request, "experiments/_import_preview.html", context)

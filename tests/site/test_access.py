@@ -21,7 +21,7 @@ NEEDS = {
     "anonymous": "health sign-in first-account ask-for-link set-password survey api-participants api-session "
     "api-answer api-audio api-comment api-schema api-docs manual",
     "stranger": "home sign-out account new-experiment new-experiment-reading api-experiments import-new api-segments "
-    "import-results api-imports open-archive api-archives tokens api-tokens",
+    "import-results api-imports open-archive api-archives tokens api-tokens api-pasted-examples api-levels",
     "viewer": "experiment progress qr-code preview roster lists classroom checks sentences duplicate sharing results "
     "results-job plan plan-job api-experiment api-problems api-duplicate api-materials api-recordings api-recording "
     "api-judgments api-judgments-xlsx api-roster api-participants-csv api-analyses api-analysis api-analysis-file "

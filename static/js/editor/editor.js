@@ -47,7 +47,7 @@ function render(fromTheTop = false) {
   byId("upload").hidden = layer !== "audio";
   byId("undo").disabled = !draft.past.length;
   byId("redo").disabled = !draft.future.length;
-  grid.show(own ? new ContrastSheet(own, layer, language, star) : new ItemSheet(draft.design[shown], layer, paired), fromTheTop);
+  grid.show(own ? new ContrastSheet(own, layer, language, star, paired) : new ItemSheet(draft.design[shown], layer, paired), fromTheTop);
 }
 
 function open(key) {
@@ -105,7 +105,8 @@ async function segment(request) {
 on("generate", "click", () => {
   const own = contrast();
   byId("layer").value = "text";
-  if (!own.generator) return segment({ sentences: own.sets[0].sentences.map(({ text }) => text ?? "") });
+  const sets = own.sets.map((set) => set.sentences.map(({ text }) => text ?? ""));
+  if (!own.generator) return segment({ sentences: sets[0], sets });
   draft.change(() => {
     delete own.generator;
     for (const set of own.sets) delete set.substitutes;
@@ -123,8 +124,9 @@ on("add-contrast", "click", () => {
   byId("contrast-name").select();
 });
 
-on("factors", "change", () => {
-  const [own, factors] = [contrast(), typedFactors(byId("factors"))];
+on("factors", "change", async () => {
+  const factors = await typedFactors(byId("factors"), draft);
+  const own = contrast();
   if (!factors) return;
   if (conditionsOf(factors).length > 24) return draft.report("", ["Those factors make more than 24 conditions."]);
   const kept = sources(own.factors, factors);
