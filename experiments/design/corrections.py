@@ -13,6 +13,7 @@ from minijudge_web.errors import Conflict
 from ..models import Experiment, Sentence
 from .document import ITEM_KEYS, Document
 from .fields import SentenceData, clean_text
+from .leftovers import refuse_added_leftover
 from .materials import Materials, Text, materials_of
 from .validation import printable_errors
 
@@ -34,6 +35,8 @@ def correct_sentence(experiment: Experiment, number: int, changes: Any, author: 
         raise ValidationError({"text": ["A sentence can't be blank."]})
     if bool(wording["question"]) != bool(earlier["question"]):
         raise ValidationError({"question": ["After opening, a question can be reworded, but not added or removed."]})
+    if author is not None:  # An archive's corrections have none. They happened, whatever they were.
+        refuse_added_leftover(earlier["text"], wording["text"])
     if wording != earlier:
         experiment.revision += 1
         experiment.save(update_fields=["revision"])
