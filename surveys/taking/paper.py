@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
-from experiments.design.checks import some
 from experiments.design.materials import materials_of
+from experiments.design.problems import some
 from experiments.design.questions import no_longer_offered, read_background
 from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
