@@ -12,7 +12,14 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 Seed = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
-class ArchivedTrial(msgspec.Struct, array_like=True):
+class Header(msgspec.Struct):
+    """All that every format has in common."""
+
+    format: Any = None
+
+
+# There can be millions, and the garbage collector would stop every request while it looked through them.
+class ArchivedTrial(msgspec.Struct, array_like=True, gc=False):
     first: Count  # sentence numbers
     second: Count | None
     value: int | None

@@ -28,7 +28,7 @@ from experiments.limits import MOST_PARTICIPANTS
 from experiments.models import UNDO_PERIOD, Experiment
 from surveys.models import NewTrial, Trial
 
-from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedParticipant, Record
+from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedParticipant, Header, Record
 
 LARGEST_RECORD = 100 * 2**20  # about four million answers
 SECONDS_WRITING = 0.25
@@ -47,10 +47,10 @@ def _read(file: IO[bytes]) -> tuple[Record, list[SimpleUploadedFile]]:
             root = next((name.removesuffix(RECORD) for name in archive.namelist() if name.endswith(RECORD)), "")
             if archive.getinfo(root + RECORD).file_size > LARGEST_RECORD:
                 raise ValidationError(f"Its design and answers take more than {LARGEST_RECORD // 2**20} MB.")
-            stored = msgspec.json.decode(archive.read(root + RECORD), type=dict)
-            if stored.get("format") != FORMAT:
+            stored = archive.read(root + RECORD)
+            if msgspec.json.decode(stored, type=Header).format != FORMAT:
                 raise ValidationError("It comes from a later MiniJudge. Upgrade this one.")
-            record = msgspec.convert(stored, Record)
+            record = msgspec.json.decode(stored, type=Record)
             if len(set(record.recordings.values())) < len(record.recordings):
                 raise ValidationError("It names one recording several times.")
             return record, [
@@ -111,12 +111,13 @@ def _add_participant(
 def _add_participants(experiment: Experiment, participants: list[ArchivedParticipant], opened_revision: int) -> None:
     """A few at a time, so that answers to other surveys never wait long for the database."""
     ids = dict(experiment.sentences.values_list("number", "pk"))
-    waiting = deque((one, _checked_trials(experiment, one, ids)) for one in participants)
+    waiting = deque(participants)
     while waiting:
         deadline = time.monotonic() + SECONDS_WRITING
         with transaction.atomic():
             while waiting and time.monotonic() < deadline:
-                _add_participant(experiment, *waiting.popleft(), opened_revision)
+                one = waiting.popleft()
+                _add_participant(experiment, one, _checked_trials(experiment, one, ids), opened_revision)
         if waiting:
             time.sleep(SECONDS_RESTING)
 

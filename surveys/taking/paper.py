@@ -85,8 +85,9 @@ def _fill_in(experiment: Experiment, trials: list[Trial], typed: Typed) -> None:
 
 def _corrected_background(sheet: Participant, given: dict[str, Any]) -> dict[str, Any]:
     """An answer that was left alone stays, even if its question has since been changed or removed."""
-    kept = no_longer_offered(sheet.experiment, sheet.background)
-    changed = {key: answer for key, answer in given.items() if kept.get(key) != answer}
+    retired = no_longer_offered(sheet.experiment, sheet.background)
+    kept = {key: answer for key, answer in retired.items() if given.get(key, answer) == answer}
+    changed = {key: answer for key, answer in given.items() if key not in kept}
     return kept | read_background(sheet.experiment, changed)
 
 

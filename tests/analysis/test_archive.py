@@ -112,9 +112,8 @@ def test_an_archive_may_be_larger_than_other_requests_but_not_unpack_without_bou
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE, settings.LARGEST_ARCHIVE = 1000, 4 * 2**20
     large = zipped(files | {"notes": bytes(2 * 2**20)})
     assert restore(stranger, large).status_code == 201
-    assert (
-        visitor.post("/archives/", {"file": SimpleUploadedFile("a.zip", large)}, format="multipart").status_code == 413
-    )
+    signed_out = visitor.post("/archives/", {"file": SimpleUploadedFile("a.zip", large)}, format="multipart")
+    assert signed_out.url.startswith("/sign-in/")
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(RECORD, bytes(9 * 2**20))
     assert "unpacks to more than 8 MB" in restore(stranger, bomb.getvalue()).text

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from experiments.files.sheets import read_sheets
+from experiments.models import Experiment
 
 from ..conftest import needs
 from ..studies import GAP, THAT, noisy
@@ -21,6 +22,7 @@ THREE = {"name": "Verb", "levels": ["think", "say", "know"]}
 
 def finished(survey, results, people, **options):
     study = survey(participants=people, **options)
+    Experiment.objects.filter(pk=study.id).update(seed=1)  # so that every run has the same orders and answers
     study.take(
         noisy(options.get("task", "forced-choice" if options.get("distribution") == "snap" else "yes-no")), people
     )
@@ -100,7 +102,7 @@ def has_r():
 @pytest.mark.parametrize(
     ("people", "options"),
     [
-        (11, {"sets": 4, "factors": [AWKWARD, GAP], "distribution": "latin-square"}),
+        (23, {"sets": 4, "factors": [AWKWARD, GAP], "distribution": "latin-square"}),
         (8, {"sets": 2, "factors": [THAT, GAP], "distribution": "latin-square"}),
         (15, {"sets": 1, "distribution": "between"}),
         (22, {"sets": 1, "factors": [THAT, GAP], "distribution": "between"}),

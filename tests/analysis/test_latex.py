@@ -18,7 +18,7 @@ SENTENCES = [
     "[ʃɪp ŋ̊ t͡ʃ ǃʼa ɐ̃ː] Tiếng Việt",
     "Whoᵢ did you see ∅ᵢ t₁ x<sub>j</sub> → ⟨e,t⟩ λx 😀?",
     "राम ने किताब पढ़ी। Кто пришёл; Ποιος ήρθε",
-    '(a) 50% of "them" & #1 cost $5_{x} ~ \\relax ^ <b>now</b>\U0010fffd',
+    'So 50% (a half) of "them" & #1 cost $5_{x} ~ \\relax ^ <b>now</b>\U0010fffd',
 ]
 
 

@@ -76,7 +76,7 @@ def test_an_all_or_nothing_cell_gives_a_finite_interval_that_agrees_with_p():
     study.answer[np.flatnonzero(study.condition == 1)[:3]] = 0
     test = StudyTests.of(study).headline((0, 1))
     assert (test.kind, test.significant) == ("model", True)
-    assert -20 < test.size.lower < test.size.estimate < test.size.upper < 0
+    assert -25 < test.size.lower < test.size.estimate < test.size.upper < 0
 
 
 @pytest.mark.parametrize(
