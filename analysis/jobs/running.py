@@ -46,7 +46,6 @@ class Lease(threading.Thread):
         super().__init__(daemon=True)
         self.key = {"pk": job.pk, "state": State.RUNNING, "claims": job.claims}
         self.progress = job.progress
-        self.is_held = True
         self.ended = threading.Event()
 
     def update(self, **fields: Any) -> bool:
@@ -54,14 +53,14 @@ class Lease(threading.Thread):
         return bool(Analysis.objects.filter(**self.key).update(**fields))
 
     def report(self, progress: float) -> None:
-        if not self.is_held:
+        if not Analysis.objects.filter(**self.key).exists():
             raise LeaseLost
         self.progress = progress
 
     def run(self) -> None:
         while not self.ended.wait(1):
             try:
-                self.is_held = self.update(lease_until=timezone.now() + LEASE, progress=self.progress)
+                self.update(lease_until=timezone.now() + LEASE, progress=self.progress)
             except DatabaseError:
                 connection.close()
         connection.close()

@@ -126,9 +126,9 @@ def test_a_poll_outlasts_a_withdrawal(survey):
 def test_a_superseded_job_stops_at_its_next_report(survey):
     study = survey()
     lease = running.Lease(running._claim(ask(study)["id"]))
+    lease.report(0.5)
     study.take()
     ask(study)
-    lease.is_held = lease.update(progress=0.5)
     with pytest.raises(running.LeaseLost):
         lease.report(0.6)
 
