@@ -154,7 +154,7 @@ HARDER = [
         ]
     ),
 ]
-# Slips put a ceiling on the model's own scale, and no test can tell that from an interaction.
+# Slips put a ceiling on the model's own scale, which the model takes for an interaction. They have no target.
 BEYOND_REACH = [
     Cell(task, LATIN, 32, 16, population=Fitted(name, "everyone slips"), has_target=False)
     for name in ("uneven", "near-ceiling")
