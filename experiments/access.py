@@ -4,8 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
-from minijudge_web.guards.refusals import HOME, Missing, Onward
-
+from .base.missing import HOME, Missing, Onward
 from .models import Experiment
 
 

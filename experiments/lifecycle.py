@@ -4,8 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
+from .base.errors import Conflict
 from .design.checks import design_problems
 from .models import Experiment
 

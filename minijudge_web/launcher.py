@@ -16,8 +16,9 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from experiments.base.disk import empty_journal_before_leaving
+
 from . import start_django
-from .disk import empty_journal_before_leaving
 
 DEFAULT_PORT = 8000
 JOBS_AT_ONCE = 8  # of which one can be long

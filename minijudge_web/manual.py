@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from . import ASSETS_DIR
+from experiments.base.assets import ASSETS_DIR
 
 PAGES = {
     "tutorial.md": "Tutorial",

@@ -11,7 +11,8 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from .errors import Conflict
+from experiments.base.errors import Conflict
+
 from .guards import refusals
 
 

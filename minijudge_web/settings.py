@@ -3,7 +3,9 @@
 import socket
 from urllib.parse import urlsplit
 
-from . import ASSETS_DIR, environment
+from experiments.base.assets import ASSETS_DIR
+
+from . import environment
 
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()
@@ -36,9 +38,9 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "minijudge_web.accounts",
-    "minijudge_web.guards",
     "minijudge_web.safekeeping",
     "experiments",
+    "experiments.rates",
     "surveys",
     "analysis",
 ]
@@ -147,6 +149,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 CELERY_BROKER_URL = environment.setting("REDIS_URL") or f"local+sqlite:///{DATA_DIR / 'queue.sqlite3'}"
+CELERY_IMPORTS = ["analysis.worker", "minijudge_web.safekeeping.housekeeping"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Only for late acknowledgement; unset, it warns.
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.template import Context, Engine
 
-from minijudge_web import ASSETS_DIR
+from experiments.base.assets import ASSETS_DIR
 
 from ..plots.figures import Figure, figures_for, forest_figures
 from ..stats.results import Result

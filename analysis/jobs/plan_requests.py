@@ -4,9 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
+from experiments.base.errors import Conflict
 from experiments.design.materials import materials_of
 from experiments.models import Experiment
-from minijudge_web.errors import Conflict
 
 from ..models import Analysis
 from ..stats.curves import EFFECT_SIZES, RUNS_HELP

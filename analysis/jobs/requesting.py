@@ -13,12 +13,12 @@ from django.db.models import Q
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from experiments.base.errors import Conflict
 from experiments.models import Experiment
-from minijudge_web.celery import app
-from minijudge_web.errors import Conflict
 from surveys.models import Trial, counted
 
 from ..models import Analysis, Dataset
+from .broker import app
 from .superseding import results_jobs, supersede, supersede_others
 
 LEASE = timedelta(seconds=12)

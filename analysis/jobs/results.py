@@ -21,7 +21,7 @@ from ..stats.task_kinds import Task
 
 def choice_of(contrast: ContrastMaterials) -> Factor | None:
     """In forced choice, the first factor, with its predicted level first."""
-    if not contrast.plan.forced_choice:
+    if not contrast.plan.compares:
         return None
     factor = contrast.plan.factors[0]
     levels = list(factor.levels)

@@ -3,8 +3,8 @@
 import time
 from typing import Any
 
+from experiments.base.errors import Conflict
 from experiments.models import Experiment
-from minijudge_web.errors import Conflict
 
 from ..models import Analysis
 from ..stats.results import Result

@@ -71,7 +71,7 @@ class PowerStudy:
     def pilot_goes_against_prediction(self) -> bool:
         if not isinstance(self.effect, Study):
             return False
-        predicted = np.ones(1) if self.plan.forced_choice else main_term(self._smallest, self.starred)[1]
+        predicted = np.ones(1) if self.plan.compares else main_term(self._smallest, self.starred)[1]
         sizes = term_codes(self._smallest.shape, self.term) @ self.population.means
         return predicted is not None and bool(sizes @ predicted < 0)
 

@@ -10,10 +10,10 @@ from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
 from experiments.access import viewable
+from experiments.base.errors import Conflict
 from experiments.design.materials import materials_of
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
-from minijudge_web.errors import Conflict
 
 from ..jobs.plan_requests import cancel, request_plan
 from ..jobs.requesting import waits_its_turn

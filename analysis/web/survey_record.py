@@ -114,7 +114,7 @@ def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
         if len(first) == len(contrast.plan.conditions):
             break
     analysed = len(contrast.plan.conditions)
-    if contrast.plan.forced_choice:
+    if contrast.plan.compares:
         analysed //= 2  # A pair is one condition.
     return [
         ExampleSentence(

@@ -8,8 +8,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
+from ..base.errors import Conflict
 from ..models import Experiment, Sentence
 from .document import ITEM_KEYS, Document
 from .fields import SentenceData, clean_text

@@ -7,8 +7,7 @@ from django.db import transaction
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
+from ..base.errors import Conflict
 from ..models import Experiment
 from .corrections import correct_sentence, corrections_in
 from .document import Document, DocumentSerializer

@@ -23,7 +23,7 @@ class ListPlan:
 
     factors: Sequence[FactorPlan]
     distribution: str
-    forced_choice: bool = False  # If so, the first factor is the choice, and both its levels are shown together.
+    compares: bool = False  # If so, the first factor is the choice, and both its levels are shown together.
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -35,7 +35,7 @@ class ListPlan:
 
     @cached_property
     def _dealt(self) -> range:
-        return range(1 if self.forced_choice else 0, len(self.factors))
+        return range(1 if self.compares else 0, len(self.factors))
 
     @cached_property
     def between_sets(self) -> list[int]:

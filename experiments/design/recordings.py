@@ -16,9 +16,8 @@ from django.db.models import QuerySet
 from django.http import FileResponse, Http404
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.disk import written_whole
-from minijudge_web.errors import Conflict
-
+from ..base.disk import written_whole
+from ..base.errors import Conflict
 from ..limits import LARGEST_RECORDING, MOST_SENTENCES
 from ..models import Experiment, Recording
 from .audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of

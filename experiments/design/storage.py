@@ -5,8 +5,7 @@ from typing import Any
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
+from ..base.errors import Conflict
 from ..models import Cell, Contrast, Distribution, Experiment, Factor, Sentence, SentenceSet
 from ..task_kinds import Task
 from .assembly import assemble

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.fields import empty
 
-from minijudge_web.errors import Conflict
+from ..base.errors import Conflict
 
 
 def repeated(names: Iterable[str]) -> str | None:

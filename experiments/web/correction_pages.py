@@ -11,9 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
 from ..access import editable
+from ..base.errors import Conflict
 from ..design.corrections import WORDING_KEYS, correct_sentence
 from ..design.fields import clean_text
 from ..design.merging import Merge

@@ -9,10 +9,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-from minijudge_web.links import shareable
-
 from ..access import owned
+from ..base.errors import Conflict
+from ..base.links import shareable
 from ..design.validation import errors_of
 from ..models import Experiment
 

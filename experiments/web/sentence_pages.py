@@ -12,9 +12,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
 from ..access import editable, viewable
+from ..base.errors import Conflict
 from ..design.checks import design_problems, estimated_minutes
 from ..design.hints import design_hints
 from ..design.materials import materials_of

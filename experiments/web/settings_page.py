@@ -7,9 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from rest_framework.exceptions import ValidationError
 
-from minijudge_web.errors import Conflict
-
 from ..access import editable
+from ..base.errors import Conflict
 from ..design.edits import Clashing, merge_edits
 from ..design.places import setting_name
 from ..design.validation import errors_of

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,10 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from minijudge_web.accounts.models import User
-from minijudge_web.errors import Conflict
-
 from ..access import owned, viewable
+from ..base.errors import Conflict
 from ..design.validation import errors_of
 from ..models import Access, Experiment
 
@@ -32,7 +31,7 @@ def shares_of(experiment: Experiment) -> list[dict[str, str]]:
 @transaction.atomic
 def share(experiment: Experiment, data: Any) -> None:
     asked = ShareSerializer().run_validation(data)
-    user = User.objects.filter(email=asked["email"].lower()).first()
+    user = get_user_model().objects.filter(email=asked["email"].lower()).first()
     if user is None:
         message = f"{asked['email']} has no account here. An administrator can invite them."
         raise serializers.ValidationError({"email": [message]})
@@ -70,7 +69,7 @@ def sharing(request: HttpRequest, pk: int) -> HttpResponse:
         except (serializers.ValidationError, Conflict) as error:
             errors = errors_of(error)
     shares = shares_of(experiment)
-    closed = User.objects.filter(is_active=False, email__in=[one["email"] for one in shares])
+    closed = get_user_model().objects.filter(is_active=False, email__in=[one["email"] for one in shares])
     context = {
         "experiment": experiment,
         "errors": errors,

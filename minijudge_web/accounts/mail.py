@@ -19,8 +19,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from ..guards import rates
-from ..links import shareable
+from experiments.base.links import shareable
+from experiments.rates import counting
+
 from .models import Mailing, PasswordLink, User
 from .passwords import EmailForm
 
@@ -47,14 +48,14 @@ def _can_sign_up(email: str) -> bool:
 
 
 def _limit_reached(request: HttpRequest, email: str) -> str | None:
-    source = rates.source_of(request)
+    source = counting.source_of(request)
     if _can_sign_up(email):
-        is_too_many = rates.count(HOUR, "sign-up from", source) > MOST_SIGN_UPS_FROM_ONE_SOURCE
+        is_too_many = counting.count(HOUR, "sign-up from", source) > MOST_SIGN_UPS_FROM_ONE_SOURCE
     else:
-        is_too_many = rates.count(HOUR, "mail from", source) > MOST_FROM_ONE_SOURCE
+        is_too_many = counting.count(HOUR, "mail from", source) > MOST_FROM_ONE_SOURCE
     if is_too_many:
         return "Too many links have been asked for from your network. Try again in an hour."
-    if rates.count(HOUR, "mail to", email) > MOST_TO_ONE_ADDRESS:
+    if counting.count(HOUR, "mail to", email) > MOST_TO_ONE_ADDRESS:
         return "Too many links have been asked for at that address. Use the newest message, or try again in an hour."
     return None
 
@@ -69,7 +70,7 @@ def _send(mailing: Mailing, email: str, site: str) -> None:
         send_mail(SUBJECT, text, None, [email])
     except (OSError, ValueError) as error:  # A sender or password that SMTP can't carry is a ValueError.
         logger.error("Mail can't be sent (%s). Check MINIJUDGE_MAIL_URL and MINIJUDGE_MAIL_FROM.", error)
-        rates.take_back("mail to", email)
+        counting.take_back("mail to", email)
         mailing.state = Mailing.State.FAILED
     else:
         if link:

@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from experiments.base.links import reach, shareable
 from experiments.models import UNDO_PERIOD, Experiment, Share
 
-from ..links import reach, shareable
 from .models import PasswordLink, User
 from .passwords import EmailForm
 

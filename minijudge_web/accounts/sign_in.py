@@ -13,7 +13,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.encoding import iri_to_uri
 
-from ..guards import rates
+from experiments.rates import counting
+
 from .models import PasswordLink, User
 
 WINDOW = timedelta(minutes=15)
@@ -34,7 +35,7 @@ def sign_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpRes
 def _limits(request: Any, email: str) -> dict[tuple[str, ...], int]:
     if browser := request.get_signed_cookie(BROWSER_COOKIE, "", salt=email):
         return {("browser", browser): MOST_AT_ONE_ACCOUNT}
-    source = rates.source_of(request)
+    source = counting.source_of(request)
     # In this order, one source can neither make tallies without end nor use up an account's allowance.
     return {("from", source): MOST_IN_ALL, ("both", source, email): MOST_AT_ONE_ACCOUNT, ("at", email): MOST_IN_ALL}
 
@@ -45,11 +46,11 @@ class SignInForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         limits = _limits(self.request, self.cleaned_data.get("username", "").strip().lower())
         # Counted before the password is tried, so that guesses made at the same moment see each other.
-        if any(rates.count(WINDOW, "sign-in", *subject) > most for subject, most in limits.items()):
+        if any(counting.count(WINDOW, "sign-in", *subject) > most for subject, most in limits.items()):
             raise ValidationError(f"Too many wrong passwords. Try again in {WINDOW.seconds // 60} minutes.", "held")
         cleaned = super().clean()
         for subject in limits if self.get_user() else ():
-            rates.take_back("sign-in", *subject)
+            counting.take_back("sign-in", *subject)
         return cleaned
 
 

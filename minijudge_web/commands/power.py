@@ -69,12 +69,12 @@ def power(**options: Any) -> None:
         for name, levels in zip("FGH", options["design"], strict=False)
     ]
     plan = ListPlan(factors, options["distribution"], task == "forced-choice")
-    if len(plan.conditions) > (2 if snap else MOST_CONDITIONS) or (plan.forced_choice and options["design"][0] != 2):
+    if len(plan.conditions) > (2 if snap else MOST_CONDITIONS) or (plan.compares and options["design"][0] != 2):
         raise click.UsageError(
             f"A design has at most {MOST_CONDITIONS} conditions, SNAP has 2, and a choice is between 2."
         )
     if absent := {*options["between_speakers"], *options["between_sets"]} - {
-        one.name for one in factors[plan.forced_choice :]
+        one.name for one in factors[plan.compares :]
     }:
         raise click.UsageError(f"{min(absent)} is not a factor of this design that can vary between speakers or sets.")
     if figure and figure.suffix not in (".svg", ".pdf", ".png"):

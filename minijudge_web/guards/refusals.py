@@ -3,36 +3,17 @@
 import errno
 import sys
 from collections.abc import Callable
-from typing import NamedTuple
 
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from experiments.base.missing import HOME, Missing, Onward
+
 DISK_FULL = ("The server's disk is full", "Nothing was saved. Try again once its administrator has made room.")
 RETRY_SECONDS = 5
-
-
-class Onward(NamedTuple):
-    """Where to go from an error page."""
-
-    label: str
-    address: str
-
-
-HOME = Onward("Go to your experiments", "/")
-
-
-class Missing(Http404):
-    """A 404 whose words are for the user, as Django's own are not."""
-
-    def __init__(self, title: str, detail: str, onward: Onward | None = None) -> None:
-        super().__init__(f"{title}. {detail}")
-        self.title = title
-        self.detail = detail
-        self.onward = onward
 
 
 def wants_page(request: HttpRequest) -> bool:

@@ -9,9 +9,9 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
+from experiments.base.disk import UNFINISHED, written_whole
 from experiments.design.recordings import stored_audio
 
-from ..disk import UNFINISHED, written_whole
 from .databases import snapshot
 
 DATABASE = "minijudge.sqlite3"

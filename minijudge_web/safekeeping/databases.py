@@ -12,7 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
-from ..disk import empty_journal_before_leaving
+from experiments.base.disk import empty_journal_before_leaving
 
 APPS = ("accounts", "experiments", "surveys", "analysis")
 ROWS_AT_ONCE = 2_000

@@ -10,14 +10,14 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
+from experiments.base.chores import keep_doing
+from experiments.base.disk import UNFINISHED, empty_journal
 from experiments.design.recordings import stored_audio
 from experiments.models import UNDO_PERIOD, Experiment, Recording
+from experiments.rates.counting import forget_old_tallies
 from surveys.models import Trial
 
 from ..accounts.models import Mailing
-from ..celery import keep_doing
-from ..disk import UNFINISHED, empty_journal
-from ..guards.rates import forget_old_tallies
 from .backups import automatic_folder
 from .migrating import is_up_to_date
 

@@ -15,11 +15,11 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from experiments.base.disk import UNFINISHED, written_whole
 from experiments.design.recordings import stored_audio
 from experiments.models import Experiment, Recording
 
 from ..accounts.models import User
-from ..disk import UNFINISHED, written_whole
 from .backups import DATABASE, automatic_folder, dated_name, write_backup
 from .databases import copy_rows, is_in_use, opened
 from .migrating import from_later_version, has_tables, migrate

@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.dispatch import Signal
 
+from experiments.base.disk import empty_journal
+from experiments.base.errors import Conflict
 from experiments.design.questions import without_free_text
 from experiments.models import Experiment
-from minijudge_web.disk import empty_journal
-from minijudge_web.errors import Conflict
 
 from ..models import Participant, Trial, answering, new_token
 from .exclusions import RULE_REASONS

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.http import Http404
 from rest_framework.exceptions import ValidationError
 
+from experiments.base.errors import Conflict
 from experiments.design.fields import clean_text
 from experiments.design.materials import Item, Materials, materials_of
 from experiments.design.questions import is_screened_out
 from experiments.models import Expected, Experiment, Role
-from minijudge_web.errors import Conflict
 
 from ..models import Participant
 

@@ -7,8 +7,8 @@ from django.http import Http404
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
+from experiments.base.errors import Conflict
 from experiments.task_kinds import answer_range
-from minijudge_web.errors import Conflict
 
 from ..models import Participant, Trial
 from ..records.exclusions import broken_rule

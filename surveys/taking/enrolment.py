@@ -7,13 +7,13 @@ from typing import Any
 from django.db import transaction
 from rest_framework.exceptions import Throttled
 
+from experiments.base.errors import Conflict
 from experiments.design.materials import Item, materials_of
 from experiments.design.questions import is_screened_out
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
+from experiments.rates import counting
 from experiments.wording import wording_of
-from minijudge_web.errors import Conflict
-from minijudge_web.guards import rates
 
 from ..assignment.dealing import items_at, lists_at
 from ..assignment.ordering import in_order
@@ -93,7 +93,7 @@ def _earlier(experiment: Experiment, start_key: str, platform_id: str, id_was_ty
 
 def _count_start(experiment: Experiment, source: str) -> bool:
     """Whether this start gives way to other sources. A class behind one address still keeps to the cap and lists."""
-    starts, planned = rates.count(timedelta(days=1), "start", experiment.pk, source), experiment.planned_participants
+    starts, planned = counting.count(timedelta(days=1), "start", experiment.pk, source), experiment.planned_participants
     if starts > SPARE_STARTS + 2 * planned:
         raise Throttled(detail="Too many people have started this survey from your network today.")
     return starts > planned

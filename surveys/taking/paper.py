@@ -7,12 +7,12 @@ from typing import Any
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
+from experiments.base.errors import Conflict
 from experiments.design.materials import materials_of
 from experiments.design.problems import some
 from experiments.design.questions import no_longer_offered, read_background
 from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
-from minijudge_web.errors import Conflict
 
 from ..models import Participant, Trial
 from ..records.erasure import answers_changed, delete_participant

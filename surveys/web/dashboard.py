@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from experiments.access import viewable
+from experiments.base.links import reach
 from experiments.design.checks import design_problems, estimated_minutes
 from experiments.design.hints import design_hints
 from experiments.design.materials import materials_of
@@ -15,7 +16,6 @@ from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
 from experiments.web.quick_start import KINDS
 from experiments.web.requests import survey_link
-from minijudge_web.links import reach
 
 from ..assignment.summary import design_summary
 from ..models import Participant

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from rest_framework.exceptions import ValidationError
 
 from experiments.access import editable, viewable
+from experiments.base.errors import Conflict
+from experiments.base.links import reach
 from experiments.design.questions import Question, questions_of
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
 from experiments.task_kinds import TASKS, Task
 from experiments.web.requests import survey_link
-from minijudge_web.errors import Conflict
-from minijudge_web.links import reach
 
 from ..models import Participant
 from ..records.exclusions import broken_rule, is_reinstated

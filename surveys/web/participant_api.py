@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from experiments.base.errors import Conflict
 from experiments.design.fields import Label
 from experiments.design.questions import is_screened_out, read_background
 from experiments.design.recordings import audio_response
 from experiments.design.recruitment import ending, id_in, real_id
 from experiments.models import Experiment, Recording, new_seed
-from minijudge_web.errors import Conflict
-from minijudge_web.guards.rates import source_of
+from experiments.rates.counting import source_of
 
 from ..models import Participant
 from ..records.erasure import delete_participant

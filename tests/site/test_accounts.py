@@ -4,9 +4,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from experiments.rates.models import Tally
 from minijudge_web.accounts.first_account import first_account_path
 from minijudge_web.accounts.models import ApiToken, PasswordLink, User
-from minijudge_web.guards.models import Tally
 
 PASSWORD, NEW_PASSWORD = "correct horse battery", "a long enough phrase"
 

@@ -12,9 +12,9 @@ from django.db import OperationalError
 from django.test import RequestFactory
 from django.utils import timezone
 
+from experiments.rates.counting import source_of
 from minijudge_web import environment
 from minijudge_web.guards.logs import WithoutSecrets
-from minijudge_web.guards.rates import source_of
 from surveys.models import Participant
 from surveys.taking import enrolment
 

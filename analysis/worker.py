@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from celery.signals import worker_ready
 
-from minijudge_web.celery import app, keep_doing
+from experiments.base.chores import keep_doing
 
+from .jobs.broker import app
 from .jobs.requesting import RUN_TASK
 from .jobs.running import cancel_jobs_of_deleted_experiments, resend_lapsed_jobs, run_job
 from .stats.mixed import fit_mixed

@@ -1,0 +1,1 @@
+"""What every app and the site share. It imports none of them."""

@@ -1,0 +1,1 @@
+"""Limits of rate, for sign-ins, mail and starts."""

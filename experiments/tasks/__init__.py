@@ -1,0 +1,9 @@
+"""The kinds of answer that a participant can give. Design, survey and statistics all ask these. Needs no Django."""
+
+from .base import AnswerError, Task
+from .choices import ForcedChoice, YesNo
+from .ratings import Likert, Slider
+
+__all__ = ["TASKS", "AnswerError", "ForcedChoice", "Likert", "Slider", "Task", "YesNo"]
+
+TASKS: dict[str, type[Task]] = {task.name: task for task in (YesNo, ForcedChoice, Likert, Slider)}

@@ -1,0 +1,102 @@
+"""What every task says of itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self
+
+Measurement = Literal["binary", "points", "continuous"]
+
+
+class AnswerError(ValueError):
+    """An answer or a scale doesn't suit its task. The message is for the user."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A class is a kind of answer, and an instance is that kind with one study's scale.
+
+    The defaults suit an answer that is a whole number in `answer_range`, and is higher for a better sentence.
+    """
+
+    # For the researcher.
+    name: ClassVar[str]  # in documents, addresses and flags; its control is templates/surveys/answers/NAME.html
+    label: ClassVar[str]
+    summary: ClassVar[str]
+
+    # For the survey.
+    compares: ClassVar[bool] = False  # If so, the first factor's levels are shown together, and one is chosen.
+    has_end_labels: ClassVar[bool] = False
+    has_chosen_points: ClassVar[bool] = False
+    paper_keys: ClassVar[dict[str, int]] = {}  # what is typed for each answer, if not its number
+
+    # For the statistics.
+    measurement: ClassVar[Measurement]
+    heading: ClassVar[str] = "Mean"  # of a column of means
+    measure: ClassVar[str] = "the mean rating"  # in a sentence
+    action: ClassVar[str]  # what participants did, in a methods paragraph
+
+    labels: tuple[str, ...] = ()
+
+    @classmethod
+    def with_scale(cls, points: int | None = None, labels: Sequence[str] = ()) -> Self:
+        """From a design's `scale_points` and `scale_labels`. A task that has no scale ignores them."""
+        return cls()
+
+    @classmethod
+    def wording_key(cls, text: str) -> str:
+        """Of its “instructions” or its “prompt”, in experiments/wording/."""
+        return f"{text}_{cls.name.replace('-', '_')}"
+
+    @classmethod
+    def is_binary(cls) -> bool:
+        return cls.measurement == "binary"
+
+    @property
+    def control(self) -> str:
+        return f"surveys/answers/{self.name}.html"
+
+    @property
+    def sentences_shown(self) -> int:
+        return 1
+
+    @property
+    def scale_points(self) -> int | None:
+        return len(self.labels) if self.has_chosen_points else None
+
+    @property
+    def answer_range(self) -> tuple[int, int]:
+        return (0, 1)
+
+    def read(self, given: Any) -> Any:
+        """The answer as it is stored."""
+        lowest, highest = self.answer_range
+        if type(given) not in (int, float) or given not in range(lowest, highest + 1):
+            raise AnswerError(f"Give a whole number from {lowest} to {highest}.")
+        return int(given)
+
+    def response(self, answer: Any, order: Sequence[int]) -> Any:
+        """The answer as it is analysed. `order` has, for each sentence as shown, its place in the item."""
+        return answer
+
+    def approval(self, response: Any) -> float | None:
+        """From 0 for the worst to 1 for the best. None if this answer says nothing of that."""
+        lowest, highest = self.answer_range
+        return (response - lowest) / (highest - lowest)
+
+    def from_paper(self, typed: str) -> Any:
+        if self.paper_keys:
+            return self.read(self.paper_keys.get(typed.lower()))
+        is_number = typed.isdecimal() and len(typed) < 4
+        return self.read(int(typed) if is_number else None)
+
+    def to_paper(self, answer: Any) -> str:
+        for key, meant in self.paper_keys.items():
+            if meant == answer:
+                return key
+        return str(answer)
+
+    @property
+    def paper_answers(self) -> list[str]:
+        """All that can be typed for it."""
+        lowest, highest = self.answer_range
+        return list(self.paper_keys) or [str(point) for point in range(lowest, highest + 1)]
