@@ -15,7 +15,6 @@ from analysis.planning.layouts import planned_layout
 from analysis.stats.headline import Tests
 from analysis.stats.power import finds_effect
 from analysis.stats.study import Study, Term
-from analysis.stats.task_kinds import Task
 from experiments.design.lists import FactorPlan, ListPlan
 
 from .populations import FITTED, Even, Fitted, Uneven, scope_of
@@ -29,7 +28,7 @@ FGH = (0, 1, 2)
 
 @dataclass(frozen=True)
 class Cell:
-    task: Task
+    task: str
     distribution: str
     speakers: int | tuple[int, ...]  # or how many are on each list
     sets: int

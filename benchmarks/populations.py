@@ -58,7 +58,7 @@ class Even:
         slopes = {other: self.slopes for other in layout.terms if other}
         sds: dict[UnitName, dict[Term, float]] = {
             "speakers": {(): 1.0, **slopes},
-            "sets": {(): 1.0 if layout.task == "forced-choice" else 0.5, **slopes},
+            "sets": {(): 1.0 if layout.task.compares else 0.5, **slopes},
         }
         sizes = {(): self.intercept, **{(factor,): 0.5 for factor in range(len(layout.shape))}, term: self.effect}
         if scope != "speakers and sets" and len(term) > 1:
@@ -70,7 +70,9 @@ class Even:
 
         means = sum(size * term_codes(layout.shape, other).sum(axis=0) for other, size in sizes.items())
         covariances = {unit: independent_slopes(layout.shape, sds[unit]) for unit in units_of(scope)}
-        population = Population(means, covariances, usual_thresholds(7) if layout.task == "likert" else None)
+        population = Population(
+            means, covariances, usual_thresholds(7) if layout.task.measurement == "points" else None
+        )
         felt = acceptability(layout, population, generator)
         for unit in sds.keys() - covariances.keys():
             felt += _averaging_zero(layout, unit, sds[unit], term, generator)
@@ -133,7 +135,7 @@ class Fitted:
                 sds[3] = 0  # or these speakers.
             covariances[unit] = CODES.T @ (np.array(given[unit]["correlation"]) * np.outer(sds, sds)) @ CODES
         thresholds = np.array(given["thresholds"]) - yes_above
-        return Population(means, covariances, thresholds if layout.task == "likert" else None)
+        return Population(means, covariances, thresholds if layout.task.measurement == "points" else None)
 
     def study(self, layout: Study, term: Term, generator: np.random.Generator) -> Study:
         population = self.population(layout)
@@ -146,11 +148,11 @@ class Fitted:
             felt += 5 * STARRED[layout.condition] * ((generator.random(speakers) < 0.1) - 0.1)[layout.speaker]
         elif self.twist == "own use of the scale":  # Some keep to the middle, and some to the ends.
             felt *= generator.lognormal(0, 0.5, speakers)[layout.speaker]
-        if layout.task == "slider":
+        if layout.task.measurement == "continuous":
             felt *= 1.2  # twelve points to the unit
         answers = answers_to(felt, layout, population)
 
-        low, high = {"likert": (1, 7), "slider": (0, 100)}.get(layout.task, (0, 1))
+        low, high = {"points": (1, 7), "continuous": (0, 100)}.get(layout.task.measurement, (0, 1))
         guesses = generator.integers(low, high + 1, len(felt))
         if self.twist == "careless speakers":  # One in ten answers at random.
             answers = np.where((generator.random(speakers) < 0.1)[layout.speaker], guesses, answers)
@@ -176,6 +178,8 @@ class Uneven:
         if "sets" not in scope_of(layout):
             set_sds = {(): 0.5}
         covariances = {"speakers": correlations * np.outer(sds, sds), "sets": independent_slopes(layout.shape, set_sds)}
-        population = Population(means, covariances, usual_thresholds(7) + 1 if layout.task == "likert" else None)
+        population = Population(
+            means, covariances, usual_thresholds(7) + 1 if layout.task.measurement == "points" else None
+        )
         felt = acceptability(layout, population, generator)
         return with_answers(layout, answers_to(felt, layout, population))

@@ -62,7 +62,8 @@ def _analysis_call(contrast: ContrastResult, record: AnalysisRecord, columns: di
 def r_script(result: Result, file_name: str, columns: dict[str, str], participants: Sequence[int] | None) -> str:
     settings = {
         "default_file": file_name,
-        "task": result.task,
+        "binary": result.binary,
+        "compares": result.task_class.compares,
         "participants": None if participants is None else [str(one) for one in participants],
     }
     head, body, foot = Path(__file__).with_name("reproduce.R").read_text().split("#---\n")

@@ -21,7 +21,6 @@ data$response <- as.numeric(data$response)
 everyone <- data[data$exclusion == "", ]
 counted <- identical(participants, NA) | data$participant %in% participants
 data <- data[counted & data$role != "practice" & !is.na(data$response), ]
-binary <- task %in% c("yes-no", "forced-choice")
 
 # A sentence that serves two contrasts has two rows, but counts once in a z-score.
 trial <- c("participant", "order", "response")
@@ -168,7 +167,7 @@ plain_model <- function(name, table, columns, plain) {
 
   estimates <- if (binary) lme4::fixef(model) else coef(model)
   covariance <- tryCatch(covariance_of(model), error = function(error) NULL)
-  tested <- c(if (task == "forced-choice") list(preference = "(Intercept)"), columns)
+  tested <- c(if (compares) list(preference = "(Intercept)"), columns)
   for (index in seq_along(tested)) {
     own <- tested[[index]]
     label <- names(tested)[index]
@@ -209,7 +208,7 @@ contrast <- function(name, columns, conditions, factors, unit, z_scores, exact_p
 
   between <- Filter(function(f) all(ave(levels[[f]], rows[[unit]]) == levels[[f]]), seq_along(shape))
   terms <- unlist(lapply(seq_along(shape), combn, x = length(shape), simplify = FALSE), recursive = FALSE)
-  tested <- c(if (task == "forced-choice") list(integer()), terms)
+  tested <- c(if (compares) list(integer()), terms)
   for (index in seq_along(tested)) {
     label <- paste(vapply(factors[tested[[index]]], `[[`, "", "name"), collapse = ":")
     compare(name, paste("exact p", label), exact_test(rows, levels, shape, tested[[index]], unit, between), exact_p[index])

@@ -2,7 +2,7 @@
 
 from experiments.files.tables import MISSING, Table
 
-from ..stats.task_kinds import YES_NO_VALUES
+from ..stats.inputs import YES_NO_VALUES
 from .mapping import Mapping, MappingError
 
 MOST_LIKERT_POINTS = 11

@@ -10,7 +10,7 @@ from experiments.files import FileError
 from experiments.files.sheets import read_bytes, read_sheets
 from experiments.files.tables import Table, find_header, folded, table_from
 
-from ..stats.task_kinds import YES_NO_VALUES
+from ..stats.inputs import YES_NO_VALUES
 
 
 def open_table(path: Path, columns: Sequence[str]) -> Table:

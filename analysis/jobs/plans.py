@@ -1,7 +1,7 @@
 """Planning as jobs. Each works for a moment and then queues again, so that it never holds up someone's results."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from cachetools import TTLCache, cached
@@ -13,11 +13,10 @@ from ..models import Analysis
 from ..planning.pilots import with_choice_like
 from ..planning.power import PowerStudy, Run, resampling
 from ..stats import DataError
-from ..stats.claims import Claim
 from ..stats.curves import EFFECT_SIZES, Curve
+from ..stats.inputs import Claim
 from ..stats.pipeline import judgments_for
 from ..stats.study import Study
-from ..stats.task_kinds import Task
 from .results import choice_of, table_and_claims
 
 TURN_SECONDS = 0.5
@@ -25,7 +24,7 @@ TURN_SECONDS = 0.5
 
 def _study_and_claim(experiment: Experiment, counted: list[int], contrast: int) -> tuple[Study, Claim]:
     table, claims = table_and_claims(experiment, counted)
-    return judgments_for(table, [claims[contrast]], cast(Task, experiment.task))[0].study, claims[contrast]
+    return judgments_for(table, [claims[contrast]], experiment.task)[0].study, claims[contrast]
 
 
 def _power(job: Analysis) -> tuple[Curve, Run]:
@@ -40,7 +39,7 @@ def _power(job: Analysis) -> tuple[Curve, Run]:
         effect = EFFECT_SIZES[options["effect"]]
     study = PowerStudy(
         contrast.plan,
-        cast(Task, experiment.task),
+        experiment.task,
         contrast.starred,
         effect,
         len(experiment.scale_labels),

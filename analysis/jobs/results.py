@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -13,10 +13,9 @@ from surveys.records.judgments import JudgmentTable
 from ..importing.results import imported_results
 from ..importing.storage import unpacked
 from ..models import Analysis
-from ..stats.claims import Claim
+from ..stats.inputs import Claim
 from ..stats.pipeline import analyse_claims
 from ..stats.results import Factor
-from ..stats.task_kinds import Task
 
 
 def choice_of(contrast: ContrastMaterials) -> Factor | None:
@@ -63,7 +62,7 @@ def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[s
     if experiment.imported:
         return imported_results(unpacked(bytes(experiment.dataset.content)), report).to_json()
     table, claims = table_and_claims(experiment, snapshot["counted"])
-    task = cast(Task, experiment.task)
+    task = experiment.task
     result = analyse_claims(table, claims, task, list(experiment.answer_range), experiment.smallest_effect, report)
     heard = min(contrast.sets for contrast in result.contrasts) if experiment.is_snap else result.participants
     return replace(

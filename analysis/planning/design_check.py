@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from experiments.design.materials import ContrastMaterials
 from experiments.design.problems import Problem
 from experiments.models import Experiment
+from experiments.tasks import TASKS
 
 from ..stats.scope import FEWEST_FOR_EXACT, scope_of
-from ..stats.task_kinds import is_binary
 
 
 def fewest_units(groups: int, one_binary_answer: bool) -> int:
@@ -23,7 +23,7 @@ def out_of_reach(contrast: ContrastMaterials, experiment: Experiment) -> Iterato
     scope = scope_of(speakers, sets, bool(by_speaker))
     if experiment.is_snap or scope == "speakers and sets":
         return
-    one_binary_answer = sets == 1 and is_binary(experiment.task)
+    one_binary_answer = sets == 1 and TASKS[experiment.task].is_binary()
     needed = fewest_units(
         plan.combinations(by_speaker if scope == "speakers" else plan.between_sets), one_binary_answer
     )

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..importing.named_columns import open_table, read_columns
-from ..stats import DataError
+from ..stats.inputs import DataError, task_named
 from ..stats.pipeline import judgments_for
 from ..stats.study import Study
 from ..stats.table import claims_in, standard_table
-from ..stats.task_kinds import Task
 
 LABELS = ["participant", "set", "contrast", "status"]
 
 
-def read_pilot(path: Path, task: Task, factors: Sequence[str], contrast: str | None) -> Study:
+def read_pilot(path: Path, task: str, factors: Sequence[str], contrast: str | None) -> Study:
     """With no factors named, they are the columns between sentence and response."""
     file = open_table(path, ["response", *LABELS])
-    if ("other_sentence" in map(str.casefold, file.header)) != (task == "forced-choice"):
+    if ("other_sentence" in map(str.casefold, file.header)) != task_named(task).compares:
         raise DataError("The pilot is of another task. Give its own with --task.")
     factors = factors or file.header[file.index("sentence") + 1 : file.index("response")]
     data = read_columns(file, "response", [], [*LABELS, *factors])

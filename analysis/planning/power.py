@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from experiments.design.lists import ListPlan
+from experiments.tasks.distributions import DISTRIBUTIONS, Distribution
 
 from ..stats import DataError
 from ..stats.curves import Curve, CurvePoint
@@ -17,7 +18,6 @@ from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.scope import FEWEST_FOR_MODEL
 from ..stats.simulation import Population, simulate
 from ..stats.study import Study, Term, term_codes
-from ..stats.task_kinds import Task
 from .layouts import planned_layout
 from .pilots import arranged_like
 
@@ -40,12 +40,16 @@ def _generator(seed: int, point: CurvePoint) -> np.random.Generator:
 @dataclass(frozen=True)
 class PowerStudy:
     plan: ListPlan
-    task: Task
+    task: str
     starred: list[int]
     effect: float | Study  # Cohen's d, or a pilot
     scale_points: int = 7
     seed: int = 1
     smallest_effect: float = USUAL_SMALLEST_EFFECT
+
+    @property
+    def _distribution(self) -> Distribution:
+        return DISTRIBUTIONS[self.plan.distribution]
 
     @cached_property
     def _smallest(self) -> Study:
@@ -77,7 +81,7 @@ class PowerStudy:
 
     def usual_sizes(self, speakers: int, sets: int) -> tuple[list[int], list[int]]:
         """Numbers of speakers and sets around the planned ones that fill the lists evenly."""
-        if self.plan.distribution == "snap":
+        if self._distribution.one_set_each:
             return [speakers], [sets]
         step = self.plan.combinations(self.plan.rotated + self.plan.between_sets)
         more_sets = _rounded_up(max(2 * FEWEST_FOR_MODEL, min(2 * sets, sets + 24)), step)
@@ -92,7 +96,7 @@ class PowerStudy:
         """Around the planned speakers and sets, where no sizes are asked for."""
         usual_speakers, usual_sets = self.usual_sizes(*planned)
         curve = self.curve(speakers or usual_speakers, sets or usual_sets, runs)
-        if not speakers and self.plan.distribution != "snap":
+        if not speakers and not self._distribution.one_set_each:
             most_sets = max(curve.set_counts)
             further = [_rounded_up(number, self.plan.list_count(most_sets)) for number in FURTHER_SPEAKERS]
             curve.further_speakers = tuple(number for number in further if self._is_within_limit(number, most_sets))
@@ -118,7 +122,7 @@ class PowerStudy:
             if (size := (point.speakers, point.sets)) not in layouts:
                 layouts[size] = planned_layout(self.plan, self.task, *size)
             tests = Tests.of(simulate(layouts[size], self.population, _generator(self.seed, point)))
-            if self.plan.distribution == "snap":
+            if self._distribution.needs_unanimity:
                 point.scope = "speakers and sets"
                 return bool(tests.study.answer.all())
             point.scope = tests.wanted_scope

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from ..stats.results import Condition, ContrastResult, Effect, Interval, Result, Unit
-from ..stats.task_kinds import TASKS
 from ..words.names import condition_name, named, quoted, subject_of
 from ..words.numbers import count, listed, percent
 from ..words.tables import interval_basis
@@ -36,11 +35,11 @@ def _answer_axis(contrast: ContrastResult, result: Result) -> Axis:
     if not result.binary:
         return Axis(result.answer_range[0], result.answer_range[1], "Mean rating")
     chosen = f"Chose {quoted(contrast.choice.levels[0])}" if contrast.choice else "Chose the sentence coded 1"
-    return Axis(0, 1, "Accepted" if result.task == "yes-no" else chosen, percent)
+    return Axis(0, 1, chosen if result.task_class.compares else result.task_class.heading, percent)
 
 
 def _even_split(result: Result) -> float | None:
-    return 0.5 if result.task == "forced-choice" else None
+    return 0.5 if result.task_class.compares else None
 
 
 def _label(condition: Condition) -> str:
@@ -162,7 +161,9 @@ def _distribution(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
         return
     (low, high), bins, title = result.answer_range, len(contrast.conditions[0].counts), "The ratings"
     step, first = (
-        (1.0, low) if TASKS[result.task].answers == "points" else ((high - low) / bins, low + (high - low) / bins / 2)
+        (1.0, low)
+        if result.task_class.measurement == "points"
+        else ((high - low) / bins, low + (high - low) / bins / 2)
     )
     rows = {_label(condition): condition.counts for condition in contrast.conditions}
     svg = histograms_chart(title, rows, [f"{first + step * index:.3g}" for index in range(bins)], "Rating")

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import DataError
+from .inputs import DataError
 
 if TYPE_CHECKING:
     from .mixed import Priors, fit_mixed

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from .claims import Claim
 from .effects import EffectFinder, bare_effect
 from .empty_cells import Crossing, supported_crossings
 from .headline import Tests
+from .inputs import Claim
 from .myers import myers_models
 from .predictions import main_term
 from .published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
@@ -111,7 +111,7 @@ def _with_main_analysis(
     return replace(
         result,
         effects=effects,
-        preference=_preference(effects[0].headline) if study.task == "forced-choice" else None,
+        preference=_preference(effects[0].headline) if study.task.compares else None,
         model=tests.model.table if tests.model else None,
         plain_model=finder.plain.table if finder.plain else None,
         myers_models=myers_models(study, judgments.order),

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .condition_estimates import ConditionEstimates
-from .errors import DataError
+from .inputs import DataError, Family
 from .mixed import MixedFit, Priors, fit_design
 from .model_terms import GROUP_NAMES, formula_of, model_design, model_table, random_blocks
 from .random_effects import headline_effects
 from .results import ModelTable, RandomEffects, Scope, Test, UnitName
 from .scope import units_of
 from .study import Study
-from .task_kinds import Family
 
 NOISE_VARIANCE = np.pi**2 / 3  # of the logistic distribution
 METHODS: dict[Family, str] = {"binomial": "logistic mixed model", "ordinal": "cumulative-logit mixed model"}

@@ -6,11 +6,11 @@ from itertools import product
 
 import numpy as np
 
+from .inputs import Family
 from .mixed import MixedFit
 from .mixed.design import Columns, Design, Grouping
 from .results import INTERCEPT, Coefficient, ModelTable, RandomEffects, UnitName, Variation
 from .study import Study, Term, term_codes
-from .task_kinds import Family
 
 GROUP_NAMES: dict[UnitName, str] = {"speakers": "Speaker", "sets": "Set"}
 MOST_CATEGORIES = 11

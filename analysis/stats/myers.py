@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .errors import DataError
+from .inputs import DataError
 from .mixed import fit_design
 from .mixed.design import Columns, Design, Grouping
 from .model_terms import columns_for, model_table, written_terms

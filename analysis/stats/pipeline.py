@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .claims import Claim
+from experiments.tasks import YesNo
+
 from .comparisons import holm
 from .contrast import Judgments, analyse_contrast
-from .errors import DataError
 from .exact import claims_test
+from .inputs import Claim, DataError, task_named
 from .results import USUAL_SMALLEST_EFFECT, ContrastResult, Exposure, Factor, Result, Tally
 from .study import Study, z_scores
 from .table import claims_in, standard_table
-from .task_kinds import Task, is_binary
 
 Progress = Callable[[float], None]
 
@@ -26,7 +26,7 @@ def analyze(
     participant: str,
     set: str | None = None,
     factors: Sequence[str] = (),
-    task: Task = "yes-no",
+    task: str = YesNo.name,
     order: str | None = None,
     contrast: str | None = None,
     choice: Factor | None = None,
@@ -53,13 +53,13 @@ def analyze(
     return replace(result, range_is_stated=False)
 
 
-def _answer_range(answers: pd.Series, task: Task) -> list[float]:
+def _answer_range(answers: pd.Series, task: str) -> list[float]:
     """One that is wide enough to plot the answers in. The scale's own ends may have gone unused."""
     low = float(answers.min())
     high = float(answers.max())
-    if is_binary(task):
+    if task_named(task).is_binary():
         return [0.0, 1.0]
-    if task == "slider":
+    if task_named(task).measurement == "continuous":
         return [min(low, 0), next((end for end in (1, 10, 100) if high <= end), high)]
     return [low, high]
 
@@ -67,7 +67,7 @@ def _answer_range(answers: pd.Series, task: Task) -> list[float]:
 def analyse_claims(
     table: pd.DataFrame,
     claims: list[Claim],
-    task: Task,
+    task: str,
     answer_range: list[float],
     smallest_effect: float,
     progress: Progress | None = None,
@@ -86,8 +86,8 @@ def analyse_claims(
     return Result(task, contrasts, table["participant"].nunique(), answer_range, smallest_effect, tally)
 
 
-def judgments_for(table: pd.DataFrame, claims: list[Claim], task: Task) -> list[Judgments]:
-    if not is_binary(task) and len(table):
+def judgments_for(table: pd.DataFrame, claims: list[Claim], task: str) -> list[Judgments]:
+    if not task_named(task).is_binary() and len(table):
         table = table.assign(z_score=_z_scores(table))
     rows = table.groupby("contrast", observed=True).indices
     return [_judgments(table.take(rows.get(claim.name, [])), claim, task) for claim in claims]
@@ -103,7 +103,7 @@ def _z_scores(table: pd.DataFrame) -> np.ndarray:
     )
 
 
-def _judgments(rows: pd.DataFrame, claim: Claim, task: Task) -> Judgments:
+def _judgments(rows: pd.DataFrame, claim: Claim, task: str) -> Judgments:
     condition, placed = np.zeros(len(rows), int), rows["set"].notna().to_numpy(copy=True)
     for factor, column in zip(claim.factors, claim.columns, strict=True):
         level = pd.Index(factor.levels).get_indexer(rows[column])
@@ -112,7 +112,7 @@ def _judgments(rows: pd.DataFrame, claim: Claim, task: Task) -> Judgments:
     exposure = _exposure(rows[placed].assign(condition=condition[placed]))
     rows = rows[answered]
     (speaker, speakers), (sets, set_labels) = (pd.factorize(rows[name], sort=True) for name in ("participant", "set"))
-    study = Study(task, claim.factors, speaker, sets, condition[answered], rows["response"].to_numpy(float))
+    study = Study(task_named(task), claim.factors, speaker, sets, condition[answered], rows["response"].to_numpy(float))
     if "z_score" in rows and len(rows):
         study = study.standardised(rows["z_score"].to_numpy())
     order = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .condition_estimates import ConditionEstimates
-from .errors import DataError
+from .inputs import DataError
 from .mixed import MixedFit, fit_design
 from .model_terms import formula_of, model_design, model_table
 from .random_effects import plain_effects

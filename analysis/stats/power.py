@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .errors import DataError
 from .evidence import evidence_for
 from .headline import Tests
 from .headline_model import NOISE_VARIANCE, HeadlineModel
+from .inputs import DataError
 from .model_terms import ordered_categories
 from .results import USUAL_SMALLEST_EFFECT, UnitName
 from .scope import FEWEST_FOR_MODEL, FEWEST_JUDGMENTS, units_of
@@ -36,7 +36,9 @@ def assumed_population(layout: Study, term: Term, d: float, scale_points: int) -
     steps = np.prod([np.ptp(term_codes(layout.shape, (factor,))[0]) for factor in term])
     means = d * np.sqrt(NOISE_VARIANCE) / steps * term_codes(layout.shape, term)[0]
     covariances = {unit: sd**2 + _usual_slopes(layout) for unit, sd in INTERCEPT_SDS.items()}
-    return Population(means, covariances, usual_thresholds(scale_points) if layout.task == "likert" else None)
+    return Population(
+        means, covariances, usual_thresholds(scale_points) if layout.task.measurement == "points" else None
+    )
 
 
 def pilot_population(pilot: Study) -> Population:

@@ -12,7 +12,7 @@ from .summaries import condition_means, term_means
 
 def main_term(study: Study, starred: list[int]) -> tuple[Term, np.ndarray | None]:
     """The highest term that the stars imply, and the way that they say its contrasts go."""
-    if study.task == "forced-choice":
+    if study.task.compares:
         return (), None
     good = ~np.isin(np.arange(study.conditions), starred)
     directions = {term: term_codes(study.shape, term) @ good for term in study.terms}

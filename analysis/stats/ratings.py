@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .across_units import UnitTable, exact_test
-from .errors import DataError
+from .inputs import DataError
 from .mixed import fit_design
 from .model_terms import column_names, formula_of, model_design, model_table, without
 from .random_effects import has_full_model, plain_effects

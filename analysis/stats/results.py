@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
+from experiments.tasks import TASKS, Task
+
 from ..version import VERSION
-from .task_kinds import Task, is_binary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -337,7 +338,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Result:
-    task: Task
+    task: str  # its name
     contrasts: list[ContrastResult]
     participants: int
     answer_range: list[float]
@@ -353,8 +354,12 @@ class Result:
     reinstated: int = 0  # excluded by a rule, and included again by hand
 
     @property
+    def task_class(self) -> type[Task]:
+        return TASKS[self.task]
+
+    @property
     def binary(self) -> bool:
-        return is_binary(self.task)
+        return self.task_class.is_binary()
 
     @property
     def effects(self) -> "pd.DataFrame":

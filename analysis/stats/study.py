@@ -6,8 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
+from experiments.tasks import Task
+
+from .inputs import Family
 from .results import INTERCEPT, Factor, Scale, Term, UnitName
-from .task_kinds import Family, Task, is_binary
 
 
 def level_codes(levels: int) -> np.ndarray:
@@ -43,7 +45,7 @@ def mean_table(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, width:
 
 @dataclass(frozen=True)
 class Study:
-    task: Task
+    task: type[Task]
     factors: list[Factor]
     speaker: np.ndarray  # from 0, with no gaps; so is set
     set: np.ndarray
@@ -53,7 +55,7 @@ class Study:
 
     @property
     def binary(self) -> bool:
-        return is_binary(self.task)
+        return self.task.is_binary()
 
     @property
     def family(self) -> Family:
@@ -77,7 +79,7 @@ class Study:
 
     @cached_property
     def terms(self) -> list[Term]:
-        orders = range(0 if self.task == "forced-choice" else 1, len(self.factors) + 1)
+        orders = range(0 if self.task.compares else 1, len(self.factors) + 1)
         return [term for order in orders for term in combinations(range(len(self.factors)), order)]
 
     @cached_property

@@ -8,10 +8,9 @@ from scipy import special
 from .intervals import t_interval, wilson_bounds
 from .results import ALPHA, Condition, Interval, Scope, Unit, UnitName
 from .study import Study, Term, mean_table, size_weights, term_codes
-from .task_kinds import TASKS
 
 ORDER_BINS = 5
-SLIDER_BINS = 10
+CONTINUOUS_BINS = 10
 
 
 def _optional(values: np.ndarray) -> list[float | None]:
@@ -42,8 +41,8 @@ def _mean(study: Study, rows: np.ndarray, scope: Scope, answer_range: list[float
 
 def _counts(study: Study, answers: np.ndarray, answer_range: list[float]) -> list[int]:
     low, high = answer_range
-    if TASKS[study.task].answers == "continuous":
-        return np.histogram(answers, SLIDER_BINS, (low, high))[0].tolist()
+    if study.task.measurement == "continuous":
+        return np.histogram(answers, CONTINUOUS_BINS, (low, high))[0].tolist()
     return np.bincount((answers - low).round().astype(int), minlength=round(high - low) + 1).tolist()
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .claims import Claim
-from .errors import DataError
+from experiments.tasks import Task
+
+from .inputs import YES_NO_VALUES, Claim, DataError, task_named
 from .results import Factor
-from .task_kinds import TASKS, YES_NO_VALUES, Task, is_binary
 
 MOST_FACTORS, MOST_CONDITIONS, MOST_SCALE_POINTS, LARGEST_SNAP = 3, 24, 101, 10
 
@@ -44,8 +44,9 @@ def labelled(column: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(positions[codes], pd.Index(levels)))
 
 
-def _answers(column: pd.Series, task: Task) -> np.ndarray:
-    name, binary = column.name, is_binary(task)
+def _answers(column: pd.Series, task: type[Task]) -> np.ndarray:
+    name = column.name
+    binary = task.is_binary()
     if pd.api.types.is_numeric_dtype(column):
         answers = column.to_numpy(float, na_value=np.nan)
     else:
@@ -62,26 +63,25 @@ def _answers(column: pd.Series, task: Task) -> np.ndarray:
     if not np.abs(given).max() < 1e9:
         raise DataError(f"{name} has an infinite or enormous value.")
     if binary and (odd := ~np.isin(given, (0, 1))).any():
-        raise DataError(f"For a {task} task {name} must be 1 or 0, but has {given[odd][0]:g}.")
-    if TASKS[task].answers == "points" and ((given != given.round()).any() or np.ptp(given) >= MOST_SCALE_POINTS):
-        raise DataError(f"For a likert task {name} must hold a scale's whole points. Is it a slider?")
+        raise DataError(f"For a {task.name} task {name} must be 1 or 0, but has {given[odd][0]:g}.")
+    if task.measurement == "points" and ((given != given.round()).any() or np.ptp(given) >= MOST_SCALE_POINTS):
+        raise DataError(f"For a {task.name} task {name} must hold a scale's whole points. Is it a slider?")
     return answers
 
 
 def standard_table(
     data: pd.DataFrame,
-    task: Task,
+    task: str,
     response: str,
     labels: dict[str, str | None],
     factors: Sequence[str],
     order: str | None,
 ) -> pd.DataFrame:
     """`labels` names the participant, set and contrast columns. The factors become factor0, factor1 and so on."""
-    if task not in get_args(Task):
-        raise DataError(f"There is no task called {task}. Use {', '.join(get_args(Task))}.")
+    task_class = task_named(task)
     if len(set(factors)) < len(factors) or response in factors:
         raise DataError("A column can be a factor only once, and not also the response.")
-    table = pd.DataFrame({"response": _answers(column_of(data, response), task)})
+    table = pd.DataFrame({"response": _answers(column_of(data, response), task_class)})
     for standard, name in labels.items():
         table[standard] = labelled(column_of(data, name) if name else pd.Series("1", table.index))
     for index, name in enumerate(factors):
@@ -97,15 +97,16 @@ def standard_table(
     return table[table["participant"].notna()]
 
 
-def claims_in(table: pd.DataFrame, factors: Sequence[str], task: Task, snap: bool = False) -> list[Claim]:
+def claims_in(table: pd.DataFrame, factors: Sequence[str], task: str, snap: bool = False) -> list[Claim]:
     """A claim for each contrast, with the factors that vary in it."""
+    compares = task_named(task).compares
     claims = []
     for name, rows in table.groupby("contrast", observed=True):
         levels = {
             index: rows[f"factor{index}"].cat.remove_unused_categories().cat.categories for index in range(len(factors))
         }
         varying = [index for index, found in levels.items() if len(found) > 1]
-        if not varying and task != "forced-choice":
+        if not varying and not compares:
             continue  # fillers, under a name of their own
         if len(varying) > MOST_FACTORS or prod(len(levels[index]) for index in varying) > MOST_CONDITIONS:
             sizes = ", ".join(f"{factors[index]} has {len(levels[index])} levels" for index in varying)
@@ -114,7 +115,7 @@ def claims_in(table: pd.DataFrame, factors: Sequence[str], task: Task, snap: boo
             )
         used = [Factor(factors[index], list(levels[index])) for index in varying]
         one_pair_each = rows["participant"].is_unique and rows["set"].is_unique and len(rows) <= LARGEST_SNAP
-        is_snap = task == "forced-choice" and not used and (snap or one_pair_each)
+        is_snap = compares and not used and (snap or one_pair_each)
         snap_size = rows.loc[rows["response"].notna(), "set"].nunique() if is_snap else None
         claims.append(Claim(str(name), used, [f"factor{index}" for index in varying], snap_size=snap_size))
     if not claims:

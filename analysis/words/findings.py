@@ -5,7 +5,6 @@ from itertools import product
 import numpy as np
 
 from ..stats.results import Comparison, ContrastResult, Effect, Result, Test
-from ..stats.task_kinds import TASKS
 from .names import condition_name, named, quoted, subtraction
 from .numbers import answer, listed, p_phrase, percent, size_number, size_phrase
 
@@ -14,7 +13,7 @@ MOST_MEANS_LISTED = 6
 
 def measure_of(contrast: ContrastResult, result: Result) -> str:
     """Such as “the mean rating”."""
-    return TASKS[result.task].measure.format(chosen=_chosen(contrast))
+    return result.task_class.measure.format(chosen=_chosen(contrast))
 
 
 def _chosen(contrast: ContrastResult) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from ..stats.results import ContrastResult, Factor, Result
-from ..stats.task_kinds import TASKS
 from .analysis_methods import analysis_sentences
 from .names import condition_name, named, quoted
 from .numbers import count, listed
@@ -68,7 +67,7 @@ def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
     if procedure and procedure.spoken != "none" and noun != "recording":
         yield f"{'Each' if procedure.spoken == 'all' else 'Some'} had a recording, which was played before the answer."
 
-    shown = "pair" if result.task == "forced-choice" else noun
+    shown = "pair" if result.task_class.compares else noun
     names_by_dealing: dict[str, list[str]] = {}
     for contrast in contrasts:
         dealing = procedure.dealings[contrast.name] if procedure else None
@@ -119,7 +118,7 @@ def _dealing(contrast: ContrastResult, dealing: Dealing | None, shown: str) -> s
 def _task(result: Result, procedure: Procedure | None) -> Iterator[str]:
     low, high = result.answer_range
     ends = f" from {low:g} to {high:g}" if result.range_is_stated else ""
-    action = TASKS[result.task].action.format(item=_item_noun(procedure), range=ends)
+    action = result.task_class.action.format(item=_item_noun(procedure), range=ends)
     if procedure is None:
         yield f"Participants {action}."
         return
@@ -150,7 +149,7 @@ def _presentation(result: Result, procedure: Procedure) -> Iterator[str]:
     targets = sum(contrast.exposure.most for contrast in result.contrasts if contrast.exposure)
     if targets + procedure.fillers + procedure.checks > 1:
         yield "Each participant had their own random order."
-    if result.task == "forced-choice":
+    if result.task_class.compares:
         yield "The sides of each pair were balanced."
     if procedure.on_paper:
         yield f"{count(procedure.on_paper, 'participant')} answered on paper."

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from ..stats.results import ContrastResult, Effect, Interval, ModelTable, Result, Scale, Test
-from ..stats.task_kinds import TASKS
 from .analysis_methods import coding_sentence
 from .findings import sentence_case, where_phrase
 from .names import named, subject_of
@@ -48,7 +47,7 @@ def interval_basis(contrast: ContrastResult) -> str:
 
 
 def conditions_table(contrast: ContrastResult, result: Result) -> Table:
-    measure = TASKS[result.task].heading
+    measure = result.task_class.heading
     rows = []
     for condition in contrast.conditions:
         mean = condition.mean

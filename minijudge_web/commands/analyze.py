@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from analysis.stats.results import USUAL_SMALLEST_EFFECT
-from analysis.stats.task_kinds import TASKS
+from experiments.tasks import TASKS
 
 from .statistics import as_json, compiling_notice
 

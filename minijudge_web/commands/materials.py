@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from analysis.stats.task_kinds import TASKS
 from experiments.files import FileError
+from experiments.tasks import TASKS
 
 from .site import set_up_django
 from .statistics import as_json

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from analysis.stats.curves import EFFECT_SIZES, RUNS_HELP
-from analysis.stats.task_kinds import TASKS
 from experiments.design.lists import FactorPlan, ListPlan
 from experiments.limits import MOST_CONDITIONS, MOST_FACTORS
+from experiments.tasks import TASKS
 
 from .statistics import as_json, compiling_notice
 

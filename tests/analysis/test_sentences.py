@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from analysis.exports.sections import contrast_section
-from analysis.stats.claims import Claim
+from analysis.stats.inputs import Claim
 from analysis.stats.pipeline import analyse_claims
 from analysis.stats.results import Factor, Result
 from analysis.words.methods import methods_paragraph

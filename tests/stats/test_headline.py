@@ -24,7 +24,7 @@ def layout(distribution, speakers, sets, factors=1, task="yes-no"):
 
 
 def answered(study, good):
-    low, high = {"likert": (1, 7), "slider": (5, 95)}.get(study.task, (0, 1))
+    low, high = {"points": (1, 7), "continuous": (5, 95)}.get(study.task.measurement, (0, 1))
     answer = np.where(np.isin(study.condition, good), high, low).astype(float)
     study = replace(study, answer=answer)
     return study if study.binary else study.standardised(z_scores(study.speaker, answer))

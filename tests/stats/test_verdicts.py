@@ -34,7 +34,7 @@ def analysed(study, **options):
         factor.name: np.array(factor.levels)[level] for factor, level in zip(study.factors, study.levels, strict=True)
     }
     data = pd.DataFrame({"Speaker": study.speaker, "Set": study.set, "Judgment": study.answer, **levels})
-    return analyze(data, factors=list(levels), task=study.task, **COLUMNS, **options)
+    return analyze(data, factors=list(levels), task=study.task.name, **COLUMNS, **options)
 
 
 @pytest.mark.parametrize(

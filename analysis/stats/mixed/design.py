@@ -9,8 +9,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
-from ..task_kinds import YES_NO, Family
+from ..inputs import YES_NO, DataError, Family
 from .formula import Formula, Term
 
 INTERCEPT = "(Intercept)"

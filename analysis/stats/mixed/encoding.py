@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import DataError
+from ..inputs import DataError
 from .design import Columns, Design, Grouping
 from .islands import island_places
 from .kernel.problem import Problem

@@ -8,8 +8,7 @@ import pandas as pd
 from scipy import special
 
 from ..caching import cached_property
-from ..errors import DataError
-from ..task_kinds import Family
+from ..inputs import DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
 from .formula import parse_formula

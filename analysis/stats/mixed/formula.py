@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from ..errors import DataError
+from ..inputs import DataError
 
 Term = tuple[str, ...]  # the columns that are multiplied; () is the intercept
 LONGEST_FORMULA = 2000

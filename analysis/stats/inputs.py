@@ -1,0 +1,35 @@
+"""What an analysis is asked for, and the error when that can't be done."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from experiments.tasks import TASKS, Task
+
+from .results import Factor
+
+Family = Literal["binomial", "gaussian", "ordinal"]
+YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
+YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
+
+
+class DataError(ValueError):
+    """The data or the request can't be analysed. The message is written for the researcher."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a contrast varies and predicts, as stated before the answers came."""
+
+    name: str
+    factors: list[Factor]  # in a task that compares, those other than the choice
+    columns: list[str]  # of the table, one for each factor
+    starred: list[int] = field(default_factory=list)  # the conditions predicted to be worse
+    choice: Factor | None = None  # the predicted level first
+    snap_size: int | None = None
+    other_dissent: list[str] = field(default_factory=list)  # in SNAP, the sets where someone not counted dissented
+
+
+def task_named(name: str) -> type[Task]:
+    if name not in TASKS:
+        raise DataError(f"There is no task called {name}. Use {', '.join(TASKS)}.")
+    return TASKS[name]
