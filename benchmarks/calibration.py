@@ -16,6 +16,7 @@ from analysis.stats.headline import Tests
 from analysis.stats.power import finds_effect
 from analysis.stats.study import Study, Term
 from experiments.design.lists import FactorPlan, ListPlan
+from experiments.tasks import TASKS
 
 from .populations import FITTED, Even, Fitted, Uneven, scope_of
 
@@ -54,9 +55,10 @@ class Cell:
         factors = [FactorPlan(name, "abcd"[:levels]) for name, levels in zip("FGH", self.levels, strict=False)]
         if self.between:
             factors[0] = FactorPlan("F", factors[0].levels, self.between == "speakers", self.between == "sets")
-        if self.task == "forced-choice":
+        compares = TASKS[self.task].compares
+        if compares:
             factors.insert(0, FactorPlan("Choice", "ab"))
-        plan = ListPlan(factors, self.distribution, self.task == "forced-choice")
+        plan = ListPlan(factors, self.distribution, compares)
         if isinstance(self.speakers, int):
             return planned_layout(plan, self.task, self.speakers, self.sets)
         lists = [number for number, size in enumerate(self.speakers, 1) for _ in range(size)]
@@ -189,8 +191,9 @@ def main() -> None:
     with Pool() as pool:
         for row, is_met in pool.imap(measure, jobs):
             print(row if is_met else f"{row} MISSED", flush=True)
-            missed += not is_met
-    sys.exit(missed > 0)
+            if not is_met:
+                missed += 1
+    sys.exit(1 if missed else 0)
 
 
 if __name__ == "__main__":

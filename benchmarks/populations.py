@@ -29,6 +29,15 @@ CODES = np.concatenate([term_codes((2, 2), term) for term in [(), (0,), (1,), (0
 STARRED = np.array([1, 0, 0, 0])  # the condition that both factors count against
 
 
+def _population(
+    layout: Study, means: np.ndarray, covariances: dict[UnitName, np.ndarray], thresholds: np.ndarray
+) -> Population:
+    """The thresholds apply only to a scale of points."""
+    if layout.task.measurement == "points":
+        return Population(means, covariances, thresholds)
+    return Population(means, covariances)
+
+
 def scope_of(layout: Study) -> str:
     return Tests.of(layout).wanted_scope
 
@@ -70,9 +79,7 @@ class Even:
 
         means = sum(size * term_codes(layout.shape, other).sum(axis=0) for other, size in sizes.items())
         covariances = {unit: independent_slopes(layout.shape, sds[unit]) for unit in units_of(scope)}
-        population = Population(
-            means, covariances, usual_thresholds(7) if layout.task.measurement == "points" else None
-        )
+        population = _population(layout, means, covariances, usual_thresholds(7))
         felt = acceptability(layout, population, generator)
         for unit in sds.keys() - covariances.keys():
             felt += _averaging_zero(layout, unit, sds[unit], term, generator)
@@ -135,7 +142,7 @@ class Fitted:
                 sds[3] = 0  # or these speakers.
             covariances[unit] = CODES.T @ (np.array(given[unit]["correlation"]) * np.outer(sds, sds)) @ CODES
         thresholds = np.array(given["thresholds"]) - yes_above
-        return Population(means, covariances, thresholds if layout.task.measurement == "points" else None)
+        return _population(layout, means, covariances, thresholds)
 
     def study(self, layout: Study, term: Term, generator: np.random.Generator) -> Study:
         population = self.population(layout)
@@ -152,7 +159,7 @@ class Fitted:
             felt *= 1.2  # twelve points to the unit
         answers = answers_to(felt, layout, population)
 
-        low, high = {"points": (1, 7), "continuous": (0, 100)}.get(layout.task.measurement, (0, 1))
+        low, high = layout.task.with_scale().answer_range
         guesses = generator.integers(low, high + 1, len(felt))
         if self.twist == "careless speakers":  # One in ten answers at random.
             answers = np.where((generator.random(speakers) < 0.1)[layout.speaker], guesses, answers)
@@ -178,8 +185,6 @@ class Uneven:
         if "sets" not in scope_of(layout):
             set_sds = {(): 0.5}
         covariances = {"speakers": correlations * np.outer(sds, sds), "sets": independent_slopes(layout.shape, set_sds)}
-        population = Population(
-            means, covariances, usual_thresholds(7) + 1 if layout.task.measurement == "points" else None
-        )
+        population = _population(layout, means, covariances, usual_thresholds(7) + 1)
         felt = acceptability(layout, population, generator)
         return with_answers(layout, answers_to(felt, layout, population))

@@ -27,7 +27,8 @@ def page_seconds(server: Server, pk: int) -> float:
     started = time.perf_counter()
     page = server.visitor.get(f"/experiments/{pk}/results/").text
     while 'id="results"' not in page:
-        poll: Any = re.search(r'hx-get="([^"]+)" hx-trigger="every (\d+)ms"', page)
+        poll = re.search(r'hx-get="([^"]+)" hx-trigger="every (\d+)ms"', page)
+        assert poll, "The page has no results, and has stopped polling."
         time.sleep(int(poll[2]) / 1000)
         page = server.visitor.get(poll[1]).text
     return time.perf_counter() - started
@@ -43,7 +44,9 @@ def sign_in(server: Server) -> None:
 def tables_for_r(study: Any) -> list[pd.DataFrame]:
     rows = pd.DataFrame(csv_rows(study.download())).astype({"response": int, "order": int})
     for letter, factor in (("F", THAT), ("G", GAP)):
-        rows[letter] = np.where(rows[factor["name"]] == factor["levels"][0], 1, -1) if factor["name"] in rows else 0
+        rows[letter] = 0
+        if factor["name"] in rows:
+            rows[letter] = np.where(rows[factor["name"]] == factor["levels"][0], 1, -1)
     names = {
         "participant": "Speaker",
         "set": "Set",
@@ -120,7 +123,8 @@ def power(server: Server) -> None:
         "1000",
     ]
     assert server.run("power", *options).returncode == 0
-    ours, tables = time.perf_counter() - started, []
+    ours = time.perf_counter() - started
+    tables = []
     plan = ListPlan([FactorPlan("F", "ab"), FactorPlan("G", "ab")], "latin-square")
     for seed in range(R_SAMPLE):
         study = simulate(

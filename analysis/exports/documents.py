@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import cast
 
 from django.template import Context, Engine
 
@@ -20,7 +20,16 @@ from ..words.references import references_for
 from ..words.verdicts import caveats
 from .latex import tables_document
 from .r_script import r_script
-from .sections import contrast_section, summary_section
+from .sections import ContrastSection, contrast_section, summary_section
+
+FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
+
+
+@dataclass(frozen=True)
+class Paragraphs:
+    methods: str
+    results: list[str]
+    references: list[str]
 
 
 @dataclass(frozen=True)
@@ -38,23 +47,22 @@ class Findings:
     def language(self) -> str:
         return self.procedure.language if self.procedure else ""
 
-    def paragraphs(self) -> dict[str, Any]:
+    def paragraphs(self) -> Paragraphs:
         methods = methods_paragraph(self.result, self.procedure)
-        return {"methods": methods, "results": results_paragraphs(self.result), "references": references_for(methods)}
+        return Paragraphs(methods, results_paragraphs(self.result), references_for(methods))
 
-    def section(self, index: int) -> dict[str, Any]:
+    def section(self, index: int) -> ContrastSection:
         contrast = self.result.contrasts[index]
-        section = contrast_section(contrast, self.result, self.examples.get(contrast.name, []))
-        return section | {"number": index + 1, "language": self.language}
+        examples = self.examples.get(contrast.name, [])
+        return contrast_section(contrast, self.result, examples, index + 1, self.language)
 
     def figures(self, contrast: int) -> list[Figure]:
-        """Contrast 0 stands for all of them together."""
-        own = self.result.contrasts[contrast - 1 : contrast]
-        return (
-            [figure for one in own for figure in figures_for(one, self.result)]
-            if contrast
-            else forest_figures(self.result)
-        )
+        """Contrasts count from 1, and 0 stands for all of them together."""
+        if contrast == 0:
+            return forest_figures(self.result)
+        if contrast > len(self.result.contrasts):
+            return []
+        return figures_for(self.result.contrasts[contrast - 1], self.result)
 
 
 def _report(findings: Findings) -> str:
@@ -75,20 +83,15 @@ def _report(findings: Findings) -> str:
 
 def _paragraphs(findings: Findings) -> str:
     paragraphs = findings.paragraphs()
-    parts = [
-        "Methods",
-        paragraphs["methods"],
-        "Results",
-        *paragraphs["results"],
-        "References",
-        *paragraphs["references"],
-    ]
+    parts = ["Methods", paragraphs.methods, "Results", *paragraphs.results, "References", *paragraphs.references]
     return "\n\n".join(parts) + "\n"
 
 
 def _tables(findings: Findings) -> str:
     result = findings.result
-    sections = {"Overview": [tables.overview_table(result)]} if len(result.contrasts) > 1 else {}
+    sections = {}
+    if len(result.contrasts) > 1:
+        sections["Overview"] = [tables.overview_table(result)]
     for one in result.contrasts:
         sections[one.name] = tables.main_tables(one, result) + tables.model_tables(one) + tables.myers_tables(one)
     return tables_document(sections, caveats(result), findings.language)
@@ -105,10 +108,12 @@ def make_file(findings: Findings, name: str) -> str | bytes | None:
     """One of DOCUMENTS, or a figure such as figure-1-conditions.png. None if there is no such file."""
     if name in DOCUMENTS:
         return DOCUMENTS[name](findings)
-    asked: Any = re.fullmatch(r"figure-([0-9]{1,4})-([\w-]+)\.(svg|pdf|png)", name)
-    for figure in findings.figures(int(asked[1])) if asked else ():
-        if figure.name == asked[2]:
-            from .images import as_image  # a large library, which few requests need
+    asked = FIGURE_NAME.fullmatch(name)
+    if asked is None:
+        return None
+    for figure in findings.figures(int(asked["contrast"])):
+        if figure.name == asked["figure"]:
+            from .images import ImageKind, as_image  # a large library, which few requests need
 
-            return as_image(figure.svg, asked[3])
+            return as_image(figure.svg, cast(ImageKind, asked["kind"]))
     return None

@@ -1,14 +1,16 @@
 """A figure as PDF or PNG. Typst sets the labels, as it shapes every script and finds a font for each."""
 
 import json
-from typing import Any, Literal
+from typing import Literal, cast
 from xml.etree import ElementTree
 
 import typst
 
 from ..plots.canvas import FONT_SIZE
 
+ImageKind = Literal["svg", "pdf", "png"]
 DOTS_PER_POINT = 4
+SHARE_LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
 # Labels arrive as data, so nothing in them is ever read as Typst's markup.
 _PAGE = b"""
 #let plot = json(bytes(sys.inputs.plot))
@@ -23,17 +25,29 @@ _PAGE = b"""
 """
 
 
-def as_image(svg: str, kind: Literal["svg", "pdf", "png"]) -> bytes:
+def as_image(svg: str, kind: ImageKind) -> bytes:
     if kind == "svg":
         return svg.encode()
     root = ElementTree.fromstring(svg)
-    labels: list[dict[str, Any]] = []
-    for label in root.findall("{*}text"):
+    labels = root.findall("{*}text")
+    for label in labels:
         root.remove(label)
-        place = {name: float(label.attrib[name]) for name in "xy"}
-        shift = {"start": 0, "middle": 0.5, "end": 1}[label.attrib["text-anchor"]]
-        labels.append({"text": label.text or "", "fill": label.attrib["fill"], "shift": shift, **place})
-    plot = {name: float(root.attrib[name]) for name in ("width", "height")}
-    data = json.dumps({**plot, "size": FONT_SIZE, "labels": labels, "shapes": ElementTree.tostring(root, "unicode")})
-    image: Any = typst.compile(_PAGE, format=kind, ppi=72 * DOTS_PER_POINT, sys_inputs={"plot": data})
-    return image
+    plot = {
+        "width": float(root.attrib["width"]),
+        "height": float(root.attrib["height"]),
+        "size": FONT_SIZE,
+        "labels": [_described(label) for label in labels],
+        "shapes": ElementTree.tostring(root, "unicode"),
+    }
+    image = typst.compile(_PAGE, format=kind, ppi=72 * DOTS_PER_POINT, sys_inputs={"plot": json.dumps(plot)})
+    return cast(bytes, image)  # Several pages would give a list.
+
+
+def _described(label: ElementTree.Element) -> dict[str, str | float]:
+    return {
+        "text": label.text or "",
+        "fill": label.attrib["fill"],
+        "shift": SHARE_LEFT_OF_ANCHOR[label.attrib["text-anchor"]],
+        "x": float(label.attrib["x"]),
+        "y": float(label.attrib["y"]),
+    }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from experiments.text.markup import convert
 
-from ..words.tables import Table
+from ..words.tables import TextTable
 from .latex_fonts import font_preamble
 from .latex_text import STYLES, escape, is_right_to_left, styled
 
@@ -19,7 +19,7 @@ def _document(packages: list[str], caveats: list[str], body: Iterable[str], lang
     return "\n".join([*preamble, *packages, r"\begin{document}", text, r"\end{document}", ""])
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     def row(cells: list[str]) -> str:
         # Without the braces, booktabs would take a first cell such as (Intercept) for an option.
         return "{}" + " & ".join(map(escape, cells)) + r" \\"
@@ -35,11 +35,12 @@ def _table(table: Table) -> str:
     return "\n".join([*opening, r"\midrule", *map(row, table.rows), *closing, ""])
 
 
-def tables_document(sections: dict[str, list[Table]], caveats: list[str], language: str) -> str:
-    body = (
-        part for title, tables in sections.items() for part in (rf"\section*{{{escape(title)}}}", *map(_table, tables))
-    )
-    return _document([r"\usepackage{booktabs,longtable}"], caveats, [r"\footnotesize", *body], language)
+def tables_document(sections: dict[str, list[TextTable]], caveats: list[str], language: str) -> str:
+    body = [r"\footnotesize"]
+    for title, tables in sections.items():
+        body.append(rf"\section*{{{escape(title)}}}")
+        body.extend(map(_table, tables))
+    return _document([r"\usepackage{booktabs,longtable}"], caveats, body, language)
 
 
 def _words(text: str) -> str:

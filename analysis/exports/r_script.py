@@ -2,22 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from ..stats.results import AnalysisRecord, ContrastResult, Result
+from ..stats.results import AnalysisRecord, ContrastResult, RandomEffects, Result
 
 
-def literal(value: Any) -> str:
-    """A value as R source. Text is all escapes but for plain ASCII, so it stays text in any locale."""
+def literal(value: object) -> str:
+    """A value as R source."""
+    if value is None:
+        return "NA"
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
     if isinstance(value, str):
-        safe = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in value)
-        return f'"{"".join(safe)}"'
+        return '"' + "".join(map(_escaped, value)) + '"'
     if isinstance(value, dict):
-        return f"list({', '.join(f'{key} = {literal(item)}' for key, item in value.items())})"
+        entries = ", ".join(f"{key} = {literal(item)}" for key, item in value.items())
+        return f"list({entries})"
     if isinstance(value, list):
-        nested = not value or isinstance(value[0], list | dict)
-        return f"{'list' if nested else 'c'}({', '.join(map(literal, value))})"
-    return "NA" if value is None else str(value).upper() if isinstance(value, bool) else repr(value)
+        items = ", ".join(map(literal, value))
+        is_vector = value and not isinstance(value[0], list | dict)
+        return f"c({items})" if is_vector else f"list({items})"
+    return repr(value)
+
+
+def _escaped(character: str) -> str:
+    """All but plain ASCII is escaped, so that text stays text in any locale."""
+    if " " <= character <= "~" and character not in '"\\':
+        return character
+    return f"\\U{{{ord(character):x}}}"
 
 
 def _snap_call(contrast: ContrastResult) -> str:
@@ -26,20 +37,19 @@ def _snap_call(contrast: ContrastResult) -> str:
     return f"snap({literal(contrast.name)}, {literal(claimed)})"
 
 
+def _random_effects(random: RandomEffects) -> dict[str, object]:
+    """The script calls the factors F, G and H."""
+    terms = ["".join("FGH"[factor] for factor in term) or "1" for term in random.terms]
+    return {"unit": random.unit, "terms": terms, "correlated": random.correlation != "none"}
+
+
 def _analysis_call(contrast: ContrastResult, record: AnalysisRecord, columns: dict[str, str]) -> str:
     effects = [effect for effect in contrast.effects if effect.term in record.terms]
     is_main = record is contrast.analyses[0]
     plain = None
     if record.plain_model:
         plain = {
-            "random": [
-                {
-                    "unit": random.unit,
-                    "terms": ["".join("FGH"[factor] for factor in term) or "1" for term in random.terms],
-                    "correlated": random.correlation != "none",
-                }
-                for random in record.plain_model.random
-            ],
+            "random": [_random_effects(random) for random in record.plain_model.random],
             "log_likelihood": contrast.plain_model.log_likelihood if is_main and contrast.plain_model else None,
             "size": [effect.plain.size.estimate if effect.plain and effect.plain.size else None for effect in effects],
             "p": [effect.plain.p if effect.plain else None for effect in effects],
@@ -47,7 +57,7 @@ def _analysis_call(contrast: ContrastResult, record: AnalysisRecord, columns: di
     myers_models = contrast.myers_models if is_main else []
     arguments = {
         "name": contrast.name,
-        "columns": [{"name": columns.get(f.name, f.name), "levels": f.levels} for f in contrast.factors],
+        "columns": [{"name": columns.get(one.name, one.name), "levels": one.levels} for one in contrast.factors],
         "conditions": [condition + 1 for condition in record.conditions],
         "factors": [{"name": factor.name, "levels": factor.levels} for factor in record.factors],
         "unit": "set" if record.scope == "sets" else "participant",

@@ -1,5 +1,6 @@
 """Power curves for a planned design, and Myers' resampling of a finished one. Needs no Django."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +30,7 @@ Run = Callable[[CurvePoint], bool]
 
 
 def _rounded_up(number: int, step: int) -> int:
-    return -(-number // step) * step
+    return math.ceil(number / step) * step
 
 
 def _generator(seed: int, point: CurvePoint) -> np.random.Generator:
@@ -119,7 +120,8 @@ class PowerStudy:
         layouts: dict[tuple[int, int], Study] = {}
 
         def run(point: CurvePoint) -> bool:
-            if (size := (point.speakers, point.sets)) not in layouts:
+            size = (point.speakers, point.sets)
+            if size not in layouts:
                 layouts[size] = planned_layout(self.plan, self.task, *size)
             tests = Tests.of(simulate(layouts[size], self.population, _generator(self.seed, point)))
             if self._distribution.needs_unanimity:
@@ -135,7 +137,9 @@ def resampling(study: Study, starred: list[int], runs: int | None, smallest_effe
     """An empty curve over smaller numbers of the study's own speakers, and what fills it."""
     if not len(study.answer) or not study.has_every_condition or study.count("speakers") < 3:
         raise DataError("Resampling needs at least three speakers, and answers in every condition.")
-    whole, term, speakers = Tests.of(study), main_term(study, starred)[0], study.count("speakers")
+    whole = Tests.of(study)
+    term = main_term(study, starred)[0]
+    speakers = study.count("speakers")
     size = whole.headline(term).size
     sizes = np.unique(np.geomspace(min(5, speakers - 1), speakers, RESAMPLING_POINTS).round().astype(int)).tolist()
 
@@ -144,4 +148,5 @@ def resampling(study: Study, starred: list[int], runs: int | None, smallest_effe
         point.scope = tests.wanted_scope
         return finds_effect(tests, term, size.estimate if size else 0, smallest_effect)
 
-    return Curve.of([CurvePoint(people, study.count("sets")) for people in sizes], runs, study.name(term)), run
+    points = [CurvePoint(people, study.count("sets")) for people in sizes]
+    return Curve.of(points, runs, study.name(term)), run

@@ -4,19 +4,21 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 from xml.etree import ElementTree
 
-WIDTH, FONT_SIZE = 400, 13
+WIDTH = 400
+FONT_SIZE = 13
 # The stylesheet restyles these classes for dark mode. The series are Okabe and Ito's colour-blind-safe colours.
 COLOURS = {
     "ink": "#22201c",
     "faint": "#68635a",
     "rule": "#ddd8cc",
-    **{
-        f"s{index}": colour
-        for index, colour in enumerate(["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"])
-    },
+    "s0": "#0072b2",
+    "s1": "#d55e00",
+    "s2": "#009e73",
+    "s3": "#cc79a7",
+    "s4": "#e69f00",
+    "s5": "#56b4e9",
 }
 SERIES = 6
 
@@ -61,7 +63,7 @@ class Canvas:
         )
         self.root.attrib |= {"font-family": "Helvetica, Arial, 'Noto Sans', sans-serif", "font-size": str(FONT_SIZE)}
 
-    def _add(self, tag: str, paint: str, colour: str, **attributes: Any) -> ElementTree.Element:
+    def _add(self, tag: str, paint: str, colour: str, **attributes: float | str) -> ElementTree.Element:
         written = {
             name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
             for name, value in attributes.items()

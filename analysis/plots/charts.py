@@ -1,12 +1,15 @@
 """The few kinds of chart that all figures are made of."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..stats.results import Interval
 from .canvas import SERIES, WIDTH, Axis, Canvas, text_width
 
-LEFT, PLOT_HEIGHT = 46, 190
+LEFT = 46
+PLOT_HEIGHT = 190
+MOST_BIN_LABELS = 11
 MOST_DOTS = 500
 PANEL_GAP = 14
 Series = Mapping[str, Sequence[Interval | None]]
@@ -24,9 +27,9 @@ def _width_for(*texts: str) -> float:
 
 
 def _bounds(value: Interval) -> tuple[float, float]:
-    return (
-        (value.estimate, value.estimate) if value.lower is None or value.upper is None else (value.lower, value.upper)
-    )
+    if value.lower is None or value.upper is None:
+        return value.estimate, value.estimate
+    return value.lower, value.upper
 
 
 def rows_chart(description: str, points: Sequence[Point], axis: Axis, reference: float | None = None) -> str:
@@ -42,11 +45,18 @@ def strips_chart(description: str, rows: Mapping[str, Sequence[Point]], axis: Ax
 def _rows(description: str, rows: Sequence[tuple[str, Sequence[Point]]], axis: Axis, reference: float | None) -> str:
     canvas = Canvas(description, _width_for(axis.title, *(label for label, _ in rows)))
     label_width = max(text_width(label) for label, _ in rows)
-    beside = label_width <= 150
-    left, step = (label_width + 26, 32 if len(rows) < 9 else 20) if beside else (20, 42)
-    x, bottom = axis.placed(left, canvas.width - 22), len(rows) * step + 10
+    labels_fit_beside = label_width <= 150
+    if labels_fit_beside:
+        left = label_width + 26
+        step = 32 if len(rows) < 9 else 20
+    else:
+        left = 20
+        step = 42
+    x = axis.placed(left, canvas.width - 22)
+    bottom = len(rows) * step + 10
+
     # A label above its row would overprint the grid, so there the grid is drawn only behind the marks.
-    spans = [(4, bottom)] if beside else [(step * row + 29, step * row + 46) for row in range(len(rows))]
+    spans = [(4, bottom)] if labels_fit_beside else [(step * row + 29, step * row + 46) for row in range(len(rows))]
     for top, foot in spans:
         for tick in axis.ticks:
             canvas.line([(x(tick), top), (x(tick), foot)], "rule")
@@ -54,18 +64,32 @@ def _rows(description: str, rows: Sequence[tuple[str, Sequence[Point]]], axis: A
             canvas.line([(x(reference), top), (x(reference), foot)], "faint", dashed=True)
     for tick in axis.ticks:
         canvas.text(x(tick), bottom + 12, axis.label(tick), "middle", "faint")
+
     for index, (label, points) in enumerate(rows):
-        y = 7 + step * (index + (0.5 if beside else 0.72))
-        canvas.text(left - 14 if beside else left + 4, y if beside else y - 18, label, "end" if beside else "start")
-        for number, point in enumerate(points[:: len(points) // MOST_DOTS + 1]):
-            colour, spread = "s1" if point.highlighted else "s0", (number * 0.618 + 0.5) % 1 * 16 - 8
-            if point.value and len(points) > 1:
-                canvas.dot(x(point.value.estimate), y + spread, colour, 2.5, point.label)
-            elif point.value:
-                canvas.line([(x(bound), y) for bound in _bounds(point.value)], colour, 2.0)
-                canvas.dot(x(point.value.estimate), y, colour, square=point.highlighted)
+        if labels_fit_beside:
+            y = 7 + step * (index + 0.5)
+            canvas.text(left - 14, y, label, "end")
+        else:
+            y = 7 + step * (index + 0.72)
+            canvas.text(left + 4, y - 18, label)
+        _draw_row(canvas, points, x, y)
     canvas.text(canvas.width / 2, bottom + 32, axis.title, "middle", "faint")
     return canvas.svg(bottom + 44)
+
+
+def _draw_row(canvas: Canvas, points: Sequence[Point], x: Callable[[float], float], y: float) -> None:
+    """One point with its interval, or several as a strip of dots."""
+    every = len(points) // MOST_DOTS + 1
+    for number, point in enumerate(points[::every]):
+        if point.value is None:
+            continue
+        colour = "s1" if point.highlighted else "s0"
+        if len(points) > 1:
+            jitter = (number * 0.618 + 0.5) % 1 * 16 - 8  # Steps of the golden ratio spread the dots evenly.
+            canvas.dot(x(point.value.estimate), y + jitter, colour, 2.5, point.label)
+        else:
+            canvas.line([(x(bound), y) for bound in _bounds(point.value)], colour, 2.0)
+            canvas.dot(x(point.value.estimate), y, colour, square=point.highlighted)
 
 
 def _upright(
@@ -143,14 +167,20 @@ def ranked_chart(description: str, points: Sequence[Point], x_title: str, axis: 
     y, bottom = _upright(canvas, axis, reference)
     ranked = sorted(((point.value.estimate, point) for point in points if point.value), key=lambda pair: pair[0])
     step = (canvas.width - 16 - LEFT) / len(ranked)
-    for index, (value, point) in sorted(enumerate(ranked), key=lambda entry: entry[1][1].highlighted):
-        x = LEFT + 4 + step * (index + 0.5)
+    places = [LEFT + 4 + step * (index + 0.5) for index in range(len(ranked))]
+    every = max(round(1 / step), 1)  # about one dot to a pixel, at most
+    radius = min(max(step / 2, 2.0), 4.5)
+    for index, (value, point) in enumerate(ranked):
+        if not point.highlighted and index % every == 0:
+            canvas.dot(places[index], y(value), "s0", radius, point.label)
+    # These come last, so that they lie on top.
+    for index, (value, point) in enumerate(ranked):
         if point.highlighted:
-            early = index < len(ranked) / 2
-            canvas.dot(x, y(value), "s1", 5.0, point.label, square=True)
-            canvas.text(x + (8 if early else -8), y(value) - 12, point.label, "start" if early else "end")
-        elif step > 1 or index % round(1 / step) == 0:
-            canvas.dot(x, y(value), "s0", min(max(step / 2, 2.0), 4.5), point.label)
+            canvas.dot(places[index], y(value), "s1", 5.0, point.label, square=True)
+            if index < len(ranked) / 2:
+                canvas.text(places[index] + 8, y(value) - 12, point.label, "start")
+            else:
+                canvas.text(places[index] - 8, y(value) - 12, point.label, "end")
     canvas.text((LEFT + canvas.width) / 2, bottom + 18, x_title, "middle", "faint")
     return canvas.svg(bottom + 30)
 
@@ -159,7 +189,8 @@ def histograms_chart(
     description: str, rows: Mapping[str, Sequence[int]], bin_labels: Sequence[str], x_title: str
 ) -> str:
     """A small histogram for each row, on one scale of shares."""
-    canvas, height = Canvas(description, _width_for(*rows)), 66
+    canvas = Canvas(description, _width_for(*rows))
+    height = 66
     step = (canvas.width - 16) / len(bin_labels)
     peak = max(count / (sum(counts) or 1) for counts in rows.values() for count in counts) or 1
     for number, (name, counts) in enumerate(rows.items()):
@@ -169,15 +200,17 @@ def histograms_chart(
         for index, count in enumerate(counts):
             bar = count / (sum(counts) or 1) / peak * (height - 26)
             canvas.box(8 + step * (index + 0.08), foot - bar, step * 0.84, bar, f"s{number % SERIES}")
+    every = math.ceil(len(bin_labels) / MOST_BIN_LABELS)
     for index, label in enumerate(bin_labels):
-        if index % -(-len(bin_labels) // 11) == 0:
+        if index % every == 0:
             canvas.text(8 + step * (index + 0.5), height * len(rows) + 13, label, "middle", "faint")
     canvas.text(canvas.width / 2, height * len(rows) + 32, x_title, "middle", "faint")
     return canvas.svg(height * len(rows) + 44)
 
 
 def density_chart(description: str, density: Callable[[float], float], marked: float, axis: Axis) -> str:
-    canvas, bottom = Canvas(description), 170
+    canvas = Canvas(description)
+    bottom = 170
     x = axis.placed(20, WIDTH - 22)
     values = [axis.low + (axis.high - axis.low) * step / 200 for step in range(201)]
     peak = max(map(density, values))

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from ..stats.results import Condition, ContrastResult, Effect, Interval, Result, Unit
+from ..words.findings import sentence_case
 from ..words.names import condition_name, named, quoted, subject_of
 from ..words.numbers import count, listed, percent
 from ..words.tables import interval_basis
@@ -32,10 +33,14 @@ class Figure:
 
 
 def _answer_axis(contrast: ContrastResult, result: Result) -> Axis:
-    if not result.binary:
-        return Axis(result.answer_range[0], result.answer_range[1], "Mean rating")
-    chosen = f"Chose {quoted(contrast.choice.levels[0])}" if contrast.choice else "Chose the sentence coded 1"
-    return Axis(0, 1, chosen if result.task_class.compares else result.task_class.heading, percent)
+    task = result.task_class
+    if not task.is_binary():
+        low, high = result.answer_range
+        return Axis(low, high, sentence_case(task.measure.removeprefix("the ")))
+    if not task.compares:
+        return Axis(0, 1, task.heading, percent)
+    chosen = quoted(contrast.choice.levels[0]) if contrast.choice else "the sentence coded 1"
+    return Axis(0, 1, f"Chose {chosen}", percent)
 
 
 def _even_split(result: Result) -> float | None:
@@ -62,17 +67,19 @@ def figures_for(contrast: ContrastResult, result: Result) -> list[Figure]:
 
 
 def _snap(contrast: ContrastResult, result: Result) -> Figure:
-    snap, title = contrast.snap, "What a full experiment would find"
+    snap = contrast.snap
     assert snap is not None
     if snap.mean is None or not contrast.effects[0].is_claimed:
         points = [
             Point(f"Pair {unit.label}", Interval(unit.means[0] or 0), not unit.means[0]) for unit in contrast.by_set
         ]
-        title, caption = "Each pair", "The choices of those who finished."
+        title = "Each pair"
+        caption = "The choices of those who finished."
     else:
         bounds = {"95%": snap.lower_95, "99%": snap.lower_99}
         points = [Point(f"{level} bound", Interval(snap.mean, bound, 1)) for level, bound in bounds.items()]
         points.append(Point("95%, no prior", Interval(1, snap.wilson_95, 1), True))
+        title = "What a full experiment would find"
         caption = "The expected share, with its one-sided lower bounds."
     return Figure("conditions", title, caption, rows_chart(title, points, _answer_axis(contrast, result), 0.5))
 
@@ -83,7 +90,8 @@ def _conditions(contrast: ContrastResult, result: Result) -> Figure:
     axis = _answer_axis(contrast, result)
     shape = [len(factor.levels) for factor in contrast.factors]
     is_complete = all(condition.mean for condition in contrast.conditions)
-    if is_complete and len(shape) > 1 and shape[0] <= 4 and shape[1] <= SERIES and max(shape[2:], default=1) <= 4:
+    fits_panels = len(shape) > 1 and shape[0] <= 4 and shape[1] <= SERIES and max(shape[2:], default=1) <= 4
+    if is_complete and fits_panels:
         first = contrast.factors[0]
         svg = panels_chart(title, first.levels, first.name, _panels(contrast), axis, _even_split(result))
         return Figure("conditions", title, f"{caption} Lines that aren't parallel suggest an interaction.", svg)
@@ -108,39 +116,48 @@ def _size_label(effect: Effect) -> str:
 
 
 def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, result: Result) -> Iterator[Figure]:
-    """Each unit's own effect; or, where it lacks the conditions for one, its mean in each condition that it has."""
-    main, title, axis = contrast.main_effect, f"By {noun}", _answer_axis(contrast, result)
+    """Each unit's own effect; or, where most lack the conditions for one, its mean in each condition that it has."""
+    main = contrast.main_effect
     if len(units) < 2 or main is None:
         return
+    title = f"By {noun}"
+    axis = _answer_axis(contrast, result)
     scored = [(unit, unit.score) for unit in units if unit.score is not None]
     if 2 * len(scored) <= len(units):
-        series: dict[str, list[Point]] = defaultdict(list)
-        for unit in units:
-            for condition, mean in zip(contrast.conditions, unit.means, strict=True):
-                if mean is not None:
-                    series[_label(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
-        yield Figure(name, title, f"Each dot is one {noun}'s mean.", strips_chart(title, series, axis))
+        svg = strips_chart(title, _means_by_condition(noun, units, contrast), axis)
+        yield Figure(name, title, f"Each dot is one {noun}'s mean.", svg)
         return
-    reference, scale = 0.5, 1
+    reference = 0.5  # A preference stays on the answers' own axis.
     if main.factors:
         reference = 0
-        scale = 100 if result.binary else 1
-        measure = _size_label(main)
-        axis = Axis.around(
-            [score * scale for _, score in scored], f"{measure}, in {'percentage' if result.binary else 'scale'} points"
-        )
-    points = [Point(f"{noun} {unit.label}", Interval(score * scale), unit.odd) for unit, score in scored]
+        scale = "scale points"
+        if result.binary:
+            scale = "percentage points"
+            scored = [(unit, score * 100) for unit, score in scored]
+        axis = Axis.around([score for _, score in scored], f"{_size_label(main)}, in {scale}")
+    points = [Point(f"{noun} {unit.label}", Interval(score), unit.odd) for unit, score in scored]
+    svg = ranked_chart(title, points, f"{name.capitalize()}, from lowest to highest", axis, reference)
+    yield Figure(name, title, _own_effects_caption(noun, units, main), svg)
+
+
+def _means_by_condition(noun: str, units: list[Unit], contrast: ContrastResult) -> dict[str, list[Point]]:
+    points: dict[str, list[Point]] = defaultdict(list)
+    for unit in units:
+        for condition, mean in zip(contrast.conditions, unit.means, strict=True):
+            if mean is not None:
+                points[_label(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
+    return points
+
+
+def _own_effects_caption(noun: str, units: list[Unit], main: Effect) -> str:
     caption = f"Each dot is one {noun}'s own effect."
     if main.factors and main.estimate and main.scales_agree:
-        caption += f" Those {'above' if main.estimate > 0 else 'below'} zero go the same way as the overall one."
-    if odd := [named(unit.label) for unit in units if unit.odd]:
+        side = "above" if main.estimate > 0 else "below"
+        caption += f" Those {side} zero go the same way as the overall one."
+    odd = [named(unit.label) for unit in units if unit.odd]
+    if odd:
         caption += f" Set {listed(odd)} stands out from the rest: reread its sentences."
-    yield Figure(
-        name,
-        title,
-        caption,
-        ranked_chart(title, points, f"{name.capitalize()}, from lowest to highest", axis, reference),
-    )
+    return caption
 
 
 def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
@@ -149,7 +166,8 @@ def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
             _label(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
             for condition in contrast.conditions
         }
-        title, labels = "Across the survey", [f"{position:.0f}" for position in contrast.order_bins]
+        title = "Across the survey"
+        labels = [f"{position:.0f}" for position in contrast.order_bins]
         svg = lines_chart(
             title, labels, "Position in the survey", series, _answer_axis(contrast, result), _even_split(result)
         )
@@ -159,17 +177,18 @@ def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
 def _distribution(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
     if result.binary:
         return
-    (low, high), bins, title = result.answer_range, len(contrast.conditions[0].counts), "The ratings"
-    step, first = (
-        (1.0, low)
-        if result.task_class.measurement == "points"
-        else ((high - low) / bins, low + (high - low) / bins / 2)
-    )
+    low, high = result.answer_range
+    bins = len(contrast.conditions[0].counts)
+    step = 1.0
+    first_centre = low
+    if result.task_class.measurement == "continuous":
+        step = (high - low) / bins
+        first_centre = low + step / 2
+    labels = [f"{first_centre + step * index:.3g}" for index in range(bins)]
     rows = {_label(condition): condition.counts for condition in contrast.conditions}
-    svg = histograms_chart(title, rows, [f"{first + step * index:.3g}" for index in range(bins)], "Rating")
-    yield Figure(
-        "distribution", title, "Two peaks in one condition suggest two groups of speakers, or two readings.", svg
-    )
+    title = "The ratings"
+    caption = "Two peaks in one condition suggest two groups of speakers, or two readings."
+    yield Figure("distribution", title, caption, histograms_chart(title, rows, labels, "Rating"))
 
 
 def _published(contrast: ContrastResult) -> Iterator[Figure]:
@@ -179,7 +198,8 @@ def _published(contrast: ContrastResult) -> Iterator[Figure]:
     caption = (
         f"Stronger than {contrast.published_percentile:.0f}% of the 100 English contrasts of Mahowald et al. (2016)."
     )
-    if (size := contrast.size_among_published) is not None:
+    size = contrast.size_among_published
+    if size is not None:
         sizes = published_differences()
         points = [*(Point("", Interval(other)) for other in sizes), Point("This contrast", Interval(size), True)]
         svg = ranked_chart(
@@ -213,7 +233,7 @@ def forest_figures(result: Result) -> list[Figure]:
                 by_scale[effect.headline.scale].append(Point(label, size, not effect.is_claimed))
     figures: list[Figure] = []
     for scale, points in by_scale.items():
-        bounds = [bound for point in points if point.value for bound in vars(point.value).values()]
+        bounds = [bound for point in points if point.value for bound in astuple(point.value)]
         svg = rows_chart(title, points, Axis.around(bounds, f"Size, in {scale}"), 0)
         caption = "Effects with the 95% intervals of their headline tests. Squares mark those that are not claimed."
         figures.append(Figure(f"forest-{len(figures) + 1}", title, caption, svg))

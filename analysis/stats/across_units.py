@@ -1,8 +1,10 @@
 """The exact answer: each speaker (or set) gets a score, and the design picks the test on those scores."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import lgamma
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from .exact import conditional_test, fisher_test, sign_test
 from .intervals import detectable_size, t_interval, t_probability
 from .randomisation import DRAWS, Probability, permutation_test, sign_flip_test
 from .results import ALPHA, Interval, Test, TestKind, UnitName
-from .study import Study, Term, mean_table, size_weights, term_codes
+from .study import Study, Term, mean_table, null_mean, ranks, size_weights, term_codes
 
 EXACT_METHODS: dict[TestKind, str] = {
     "sign flip": "sign-flip test across {units}",
@@ -47,8 +49,9 @@ class UnitTable:
             kept[:] = True
 
         # Units on one list have judged the same sentences, so the most judged of a unit's sentences sizes its list.
-        rows, other = kept[unit], study.units("sets" if name == "speakers" else "speakers")
-        sentence = np.unique((other * study.conditions + study.condition)[rows], return_inverse=True)[1]
+        rows = kept[unit]
+        other = study.units("sets" if name == "speakers" else "speakers")
+        sentence = ranks((other * study.conditions + study.condition)[rows])
         judges = np.bincount(np.unique(sentence * len(means) + unit[rows]) // len(means))
         list_size = np.zeros(len(means), int)
         np.maximum.at(list_size, unit[rows], judges[sentence])
@@ -67,22 +70,30 @@ class UnitTable:
     def split(self, term: Term) -> tuple[np.ndarray, np.ndarray]:
         """The term's weights on a unit's conditions, and on the groups."""
         within = [factor for factor in range(len(self.study.shape)) if factor not in self.between]
-        inner, outer = (
-            size_weights(tuple(self.study.shape[f] for f in side), tuple(i for i, f in enumerate(side) if f in term))
-            for side in (within, self.between)
-        )
-        return inner, outer
+        return self._weights_on(within, term), self._weights_on(self.between, term)
+
+    def _weights_on(self, factors: Sequence[int], term: Term) -> np.ndarray:
+        """The term's weights in a design of only these factors."""
+        shape = tuple(self.study.shape[factor] for factor in factors)
+        part_of_term = tuple(place for place, factor in enumerate(factors) if factor in term)
+        return size_weights(shape, part_of_term)
+
+    @property
+    def has_one_binary_answer_each(self) -> bool:
+        return self.study.binary and len(self.study.answer) == len(self.means)
 
     def scores(self, term: Term) -> np.ndarray:
         """[unit, contrast]: each unit's own version of the part of the term that varies within it."""
-        inner, means = self.split(term)[0], self.means
-        if (lacking := np.isnan(means)).any():
+        inner = self.split(term)[0]
+        means = self.means
+        lacking = np.isnan(means)
+        if lacking.any():
             # Fill gaps with what would be expected without the effect, and let the answers given count for more.
             expected = np.nanmean(means, axis=0)
             if inner.min() < 0 or not term:
-                expected -= inner.T @ np.linalg.solve(inner @ inner.T, inner @ (expected - (0 if term else 0.5)))
+                expected -= inner.T @ np.linalg.solve(inner @ inner.T, inner @ (expected - null_mean(term)))
             means = expected + np.nan_to_num(means - expected) / (1 - lacking.mean(axis=0))
-        return means @ inner.T - (0 if term else 0.5)
+        return means @ inner.T - null_mean(term)
 
     def group_means(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each group's mean score, its squared standard error, and the degrees of freedom behind that."""
@@ -93,48 +104,67 @@ class UnitTable:
         return means, squares * effective / df, df
 
 
-def exact_test(table: UnitTable, term: Term) -> Test:
-    study, scores, outer = table.study, table.scores(term), table.split(term)[1]
-    grouped = [factor for factor in term if factor in table.between]
-    one_answer_each = study.binary and len(study.answer) == len(scores)
-    smallest_p, probability = 0.0, None
+class _Outcome(NamedTuple):
     kind: TestKind
+    probability: Probability | None
+    smallest_p: float = 0.0
+
+
+def exact_test(table: UnitTable, term: Term) -> Test:
+    study = table.study
+    scores = table.scores(term)
+    outer = table.split(term)[1]
+    grouped = [factor for factor in term if factor in table.between]
     if not grouped:
-        probability, smallest_p = sign_flip_test(scores * table.weight[:, None]), 2.0 ** (1 - len(scores))
-        kind = "sign flip"
-        is_one_pair = (
-            study.shape == (2,) and study.count("sets") == 1 and len(study.answer) <= 2 * study.count(table.name)
-        )
-        if study.binary and term and is_one_pair and np.ptp(table.weight) == 0:
-            kind = "mcnemar"
-    elif one_answer_each and study.shape in ((2,), (2, 2)):
-        yes, totals = np.bincount(study.condition, study.answer).astype(int).tolist(), table.sizes.tolist()
-        if study.shape == (2,):
-            kind = "fisher"
-            probability = Probability(fisher_test(yes, totals))
-            smallest_p = fisher_test([totals[0], 0], totals)
-        else:
-            p = conditional_test(yes, totals, term_codes(study.shape, term)[0].astype(int).tolist())
-            kind = "conditional"
-            probability = None if p is None else Probability(p)
+        outcome = _within_units(table, term, scores)
+    elif table.has_one_binary_answer_each and study.shape in ((2,), (2, 2)):
+        outcome = _on_counts(table, term)
     else:
-        stratum = np.zeros(len(scores), int)
-        if len(grouped) == 1:
-            levels = np.array(np.unravel_index(table.group, [study.shape[factor] for factor in table.between]))
-            levels[table.between.index(grouped[0])] = 0
-            stratum = np.unique(levels, axis=1, return_inverse=True)[1].ravel()
-        kind = "permutation"
-        probability = permutation_test(scores, table.group, stratum, outer)
-        orders = sum(lgamma(n + 1) for n in np.bincount(stratum)) - sum(lgamma(n + 1) for n in table.sizes)
-        smallest_p = float(np.exp(-orders)) * (2 if np.ptp(table.sizes) == 0 else 1)
-    method = EXACT_METHODS[kind].format(units=table.name)
-    if probability and probability.resampled:
+        outcome = _between_groups(table, grouped, scores, outer)
+
+    method = EXACT_METHODS[outcome.kind].format(units=table.name)
+    if outcome.probability and outcome.probability.resampled:
         method += f" ({DRAWS:,} seeded resamples)"
-    p = probability.p if probability else None
-    size, detectable = (
-        _size(table, term, scores[:, 0], outer[0], p) if len(outer) == scores.shape[1] == 1 else (None, None)
-    )
-    return Test(kind, method, p, study.scale, size, detectable, smallest_p=min(smallest_p, 1.0))
+    p = outcome.probability.p if outcome.probability else None
+    test = Test(outcome.kind, method, p, study.scale, smallest_p=min(outcome.smallest_p, 1.0))
+    if len(outer) > 1 or scores.shape[1] > 1:
+        return test  # A joint test has no size.
+    size, detectable = _size(table, term, scores[:, 0], outer[0], p)
+    return replace(test, size=size, detectable=detectable)
+
+
+def _within_units(table: UnitTable, term: Term, scores: np.ndarray) -> _Outcome:
+    study = table.study
+    probability = sign_flip_test(scores * table.weight[:, None])
+    smallest_p = 2.0 ** (1 - len(scores))
+    is_one_pair = study.shape == (2,) and study.count("sets") == 1 and len(study.answer) <= 2 * study.count(table.name)
+    if study.binary and term and is_one_pair and np.ptp(table.weight) == 0:
+        return _Outcome("mcnemar", probability, smallest_p)
+    return _Outcome("sign flip", probability, smallest_p)
+
+
+def _on_counts(table: UnitTable, term: Term) -> _Outcome:
+    """For two or four groups, in which each unit gave one yes or no."""
+    study = table.study
+    yes = np.bincount(study.condition, study.answer).astype(int).tolist()
+    totals = table.sizes.tolist()
+    if study.shape == (2,):
+        return _Outcome("fisher", Probability(fisher_test(yes, totals)), fisher_test([totals[0], 0], totals))
+    p = conditional_test(yes, totals, term_codes(study.shape, term)[0].astype(int).tolist())
+    return _Outcome("conditional", None if p is None else Probability(p))
+
+
+def _between_groups(table: UnitTable, grouped: list[int], scores: np.ndarray, outer: np.ndarray) -> _Outcome:
+    stratum = np.zeros(len(scores), int)
+    if len(grouped) == 1:  # Units then keep their levels of the other factors.
+        levels = np.array(np.unravel_index(table.group, [table.study.shape[factor] for factor in table.between]))
+        levels[table.between.index(grouped[0])] = 0
+        stratum = np.unique(levels, axis=1, return_inverse=True)[1].ravel()
+    log_arrangements = sum(lgamma(n + 1) for n in np.bincount(stratum)) - sum(lgamma(n + 1) for n in table.sizes)
+    smallest_p = float(np.exp(-log_arrangements))
+    if np.ptp(table.sizes) == 0:
+        smallest_p *= 2  # Groups of one size can be swapped whole.
+    return _Outcome("permutation", permutation_test(scores, table.group, stratum, outer), smallest_p)
 
 
 def contrast_of_groups(table: UnitTable, scores: np.ndarray, outer: np.ndarray) -> tuple[float, float, float]:
@@ -149,7 +179,8 @@ def _size(
     table: UnitTable, term: Term, scores: np.ndarray, outer: np.ndarray, p: float | None
 ) -> tuple[Interval, float | None]:
     """A t interval on the scores, made to agree with the exact test about zero."""
-    study, unit = table.study, 100 if table.study.binary else 1
+    study = table.study
+    unit = 100 if study.binary else 1
     estimate, variance, df = contrast_of_groups(table, scores, outer)
     if study.binary:
         # Unanimous speakers have no spread, yet leave doubt: allow at least the Agresti–Caffo sampling error.
@@ -160,11 +191,16 @@ def _size(
         return Interval(estimate * unit), None
     widest = 2.0 ** (len(term) - 1) if study.binary else np.inf
     interval = t_interval(estimate, variance**0.5, df)
-    lower, upper = max(interval.lower or 0.0, -widest), min(interval.upper or 0.0, widest)
+    lower = max(interval.lower or 0.0, -widest)
+    upper = min(interval.upper or 0.0, widest)
     if p is not None and p < ALPHA:
-        lower, upper = (max(lower, 0.0), upper) if estimate > 0 else (lower, min(upper, 0.0))
+        if estimate > 0:
+            lower = max(lower, 0.0)
+        else:
+            upper = min(upper, 0.0)
     elif p is not None:
-        lower, upper = min(lower, 0.0), max(upper, 0.0)
+        lower = min(lower, 0.0)
+        upper = max(upper, 0.0)
     return Interval(estimate * unit, lower * unit, upper * unit), detectable_size(variance**0.5, df) * unit
 
 
@@ -174,8 +210,9 @@ def allowing_for_unequal_groups(test: Test, table: UnitTable, term: Term) -> Tes
     Permutations take the groups of a factor between units to vary alike. Where they are of one size that
     does no harm, but a small and varied group beside a large one would give up to 20% false positives.
     """
-    one_answer_each = table.study.binary and len(table.study.answer) == len(table.means)
-    if not set(term) & set(table.between) or table.sizes.max() <= 1.1 * table.sizes.min() or one_answer_each:
+    compares_groups = any(factor in table.between for factor in term)
+    groups_are_alike = table.sizes.max() <= 1.1 * table.sizes.min()
+    if not compares_groups or groups_are_alike or table.has_one_binary_answer_each:
         return test
     if test.p is None or test.size is None:
         return test

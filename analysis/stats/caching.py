@@ -1,3 +1,5 @@
+"""A cached property for objects that several threads use, each its own."""
+
 import functools
 from collections.abc import Callable
 from contextlib import nullcontext

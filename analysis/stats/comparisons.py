@@ -3,18 +3,18 @@
 from itertools import combinations
 
 from .headline import Tests
-from .results import Comparison
+from .results import LevelComparison
 from .study import Study, Term
 
 Pair = tuple[int, tuple[int, int], dict[int, int]]  # a factor, two of its levels, and the levels fixed of others
 
 
-def comparisons_for(tests: Tests, term: Term) -> list[Comparison]:
+def comparisons_for(tests: Tests, term: Term) -> list[LevelComparison]:
     factors = tests.study.factors
     pairs = _pairs(tests.study, term)
     found = [tests.difference(*pair) for pair in pairs]
     return [
-        Comparison(
+        LevelComparison(
             factor=factors[factor].name,
             levels=[factors[factor].levels[level] for level in levels],
             where={factors[other].name: factors[other].levels[level] for other, level in fixed.items()},
@@ -45,7 +45,8 @@ def holm(p_values: list[float | None]) -> list[float | None]:
     # Not statsmodels' version, which collects garbage at each call and so takes longer than all the models.
     adjusted = list(p_values)
     floor = 0.0
-    for rank, (p, index) in enumerate(sorted((p, index) for index, p in enumerate(p_values) if p is not None)):
+    smallest_first = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    for rank, (p, index) in enumerate(smallest_first):
         floor = max(floor, min(p * (len(p_values) - rank), 1.0))
         adjusted[index] = floor
     return adjusted

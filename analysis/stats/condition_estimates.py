@@ -34,8 +34,12 @@ class ConditionEstimates:
         count = len(weights)
         if count > 1:
             chi_squared = float(sizes @ np.linalg.solve(covariance, sizes))
-            statistic = chi_squared if df is None else chi_squared / count
-            p = special.chdtrc(count, statistic) if df is None else special.fdtrc(count, df, statistic)
+            if df is None:
+                statistic = chi_squared
+                p = special.chdtrc(count, statistic)
+            else:
+                statistic = chi_squared / count
+                p = special.fdtrc(count, df, statistic)
             return Test(kind, method, float(p), "log odds", statistic=statistic, df=df, contrasts=count)
         size = float(sizes[0])
         error = float(covariance[0, 0]) ** 0.5

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from .effects import EffectFinder, bare_effect
+from .effects import EffectFinder
 from .empty_cells import Crossing, supported_crossings
 from .headline import Tests
 from .inputs import Claim
@@ -14,8 +14,8 @@ from .myers import myers_models
 from .predictions import main_term
 from .published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from .ratings import rating_measures
-from .results import ContrastResult, Effect, Exposure, Interval, Snap, Test
-from .snap import snap_judgment
+from .results import ContrastResult, Exposure, Interval, Snap, Test
+from .snap import snap_effect, snap_judgment
 from .study import Study
 from .summaries import describe_conditions, describe_units, plain_means_mislead
 
@@ -65,7 +65,7 @@ def analyse_contrast(
         return replace(result, notes=["Nobody has finished yet."])
     result = _described(result, claim, judgments, answer_range)
     if result.snap:
-        return replace(result, effects=[_snap_effect(study, result.snap, claim.snap_size or 0)])
+        return replace(result, effects=[snap_effect(study, result.snap, claim.snap_size or 0)])
 
     crossings = supported_crossings(study)
     for number, crossing in enumerate(crossings):
@@ -123,15 +123,10 @@ def _with_main_analysis(
 def _snap(claim: Claim, judgments: Judgments) -> Snap:
     study = judgments.study
     dissent = [judgments.sets[index] for index in study.set[study.answer == 0]] + claim.other_dissent
+    if dissent:
+        return snap_judgment(len(study.answer) + len(claim.other_dissent), dissent)
     # Someone who finished late, on a pair that had been given out again, can dissent but adds no support.
-    return snap_judgment(len(study.answer) + len(claim.other_dissent) if dissent else len(judgments.sets), dissent)
-
-
-def _snap_effect(study: Study, snap: Snap, planned: int) -> Effect:
-    tests = Tests(study, "speakers")
-    effect = bare_effect(tests, (), replace(tests.exact(()), kind="snap", method="SNAP", p=None))
-    is_claim = snap.mean is not None and snap.n >= planned
-    return replace(effect, verdict="as-predicted" if is_claim else "not-settled", scope="speakers and sets", main=True)
+    return snap_judgment(len(judgments.sets))
 
 
 def _preference(test: Test) -> Interval | None:
@@ -148,9 +143,10 @@ def _published_percentile(result: ContrastResult) -> float | None:
     """The share of published contrasts that are weaker."""
     if result.preference and result.choice:
         return 100 * float(special.betainc(PRIOR_AGREEING, PRIOR_DISSENTING, result.effects[0].means[0]))
-    if (size := result.size_among_published) is not None:
-        return 100 * float(np.mean(np.array(published_differences()) < size))
-    return None
+    size = result.size_among_published
+    if size is None:
+        return None
+    return 100 * float(np.mean(np.array(published_differences()) < size))
 
 
 def _notes(tests: Tests) -> list[str]:
@@ -170,7 +166,8 @@ def _notes(tests: Tests) -> list[str]:
             "Sets have unequal numbers of answers, and that reverses a difference in the plot. "
             "Its verdict weighs sets equally."
         )
-    if dropped := study.count(tests.units.name) - len(tests.units.kept):
+    dropped = study.count(tests.units.name) - len(tests.units.kept)
+    if dropped:
         notes.append(
             f"The exact tests leave out {dropped} of the {tests.units.name}, for lack of answers in a condition."
         )

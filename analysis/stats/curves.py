@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from .results import Interval
 
 WANTED_POWER = 0.8
-USUAL_RUNS, UNANIMOUS_RUNS = 200, 50
+USUAL_RUNS = 200
+UNANIMOUS_RUNS = 50
 RUNS_HELP = f"Simulated studies for each size. The default is {USUAL_RUNS}, or {UNANIMOUS_RUNS} if those all agree."
 THREADS = min(os.cpu_count() or 1, 8)
 # Cohen's d of the underlying acceptability: one from each of the bands that Mahowald et al. use.
@@ -37,10 +38,14 @@ class Curve:
 
     @staticmethod
     def of(points: list[CurvePoint], runs: int | None, term: str) -> "Curve":
-        return Curve(points, runs, term) if runs else Curve(points, USUAL_RUNS, term, unanimous_runs=UNANIMOUS_RUNS)
+        if runs:
+            return Curve(points, runs, term)
+        return Curve(points, USUAL_RUNS, term, unanimous_runs=UNANIMOUS_RUNS)
 
     def _wanted(self, point: CurvePoint) -> int:
-        return self.unanimous_runs if self.unanimous_runs and point.hits in (0, point.runs) else self.runs
+        if self.unanimous_runs and point.hits in (0, point.runs):
+            return self.unanimous_runs
+        return self.runs
 
     @property
     def _unfinished(self) -> list[CurvePoint]:
@@ -77,12 +82,14 @@ class Curve:
 
         deadline = time.monotonic() + seconds
         with ThreadPoolExecutor(THREADS) as pool:
-            while point := min(self._unfinished, key=lambda point: point.runs, default=None):
+            while self._unfinished:
+                point = min(self._unfinished, key=lambda point: point.runs)
                 # A run's number seeds it, so the threads don't change the outcome.
                 numbers = range(point.runs, min(point.runs + 2 * THREADS, self._wanted(point)))
                 batch = [replace(point, runs=number) for number in numbers]
                 point.hits += sum(map(bool, pool.map(run, batch)))
-                point.runs, point.scope = point.runs + len(batch), batch[-1].scope
+                point.runs += len(batch)
+                point.scope = batch[-1].scope
                 if time.monotonic() > deadline:
                     break
         for point in self.points:

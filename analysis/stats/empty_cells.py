@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .results import Factor
+from .results import StudyFactor
 from .study import Study
 
 
 class Crossing(NamedTuple):
     """Factors, and the study's conditions in the order in which they cross them."""
 
-    factors: list[Factor]
+    factors: list[StudyFactor]
     conditions: list[int]
 
 
@@ -30,7 +30,7 @@ def supported_crossings(study: Study) -> list[Crossing]:
     name = "Condition"
     while name in [factor.name for factor in study.factors]:
         name += "s"
-    side_by_side = Crossing([Factor(name, [names[condition] for condition in answered])], answered)
+    side_by_side = Crossing([StudyFactor(name, [names[condition] for condition in answered])], answered)
     if largest and len(largest.factors) > 1:
         return [largest, side_by_side]
     return [side_by_side]

@@ -7,7 +7,7 @@ import numpy as np
 from .comparisons import comparisons_for
 from .headline import Tests
 from .results import ALPHA, Test, Verdict
-from .study import Study, Term, size_weights
+from .study import Study, Term, null_mean, size_weights
 from .summaries import condition_means
 
 
@@ -58,8 +58,7 @@ def scales_agree(tests: Tests, term: Term) -> bool:
     """Whether the model's effect goes the same way as the mean answers' does."""
     assert tests.model
     weights = size_weights(tests.study.shape, term)
-    even_split = 0 if term else 0.5
-    in_answers = weights @ (condition_means(tests.study, term) - even_split)
+    in_answers = weights @ (condition_means(tests.study, term) - null_mean(term))
     return bool(in_answers @ weights @ tests.model.estimates.means > 1e-12)
 
 

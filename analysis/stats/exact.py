@@ -19,14 +19,14 @@ def sign_test(positive: int, negative: int) -> float:
 
 def _possible_tables(yes: Sequence[int], totals: Sequence[int], code: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """Each k for which yes + k·code is a possible table, and its probability."""
-    counts, sizes = np.asarray(yes), np.asarray(totals)
+    counts = np.asarray(yes)
+    sizes = np.asarray(totals)
     shifts = np.arange(-sizes.min(), sizes.min() + 1)
     tables = counts + shifts[:, None] * np.asarray(code)
     possible = ((tables >= 0) & (tables <= sizes)).all(axis=1)
     tables = tables[possible]
-    return shifts[possible], special.softmax(
-        -(special.gammaln(tables + 1) + special.gammaln(sizes - tables + 1)).sum(1)
-    )
+    log_weights = -(special.gammaln(tables + 1) + special.gammaln(sizes - tables + 1)).sum(axis=1)
+    return shifts[possible], special.softmax(log_weights)
 
 
 def fisher_test(yes: Sequence[int], totals: Sequence[int]) -> float:

@@ -18,4 +18,5 @@ FURTHER_TESTS: list[Callable[[Tests, Term], Test | None]] = [_sign_test]
 
 
 def further_tests(tests: Tests, term: Term) -> list[Test]:
-    return [found for test in FURTHER_TESTS if (found := test(tests, term))]
+    found = [further_test(tests, term) for further_test in FURTHER_TESTS]
+    return [test for test in found if test]

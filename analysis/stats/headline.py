@@ -56,10 +56,10 @@ class Tests:
         return self.unit_table(units_of(self.wanted_scope)[0])
 
     def exact(self, term: Term, unit: UnitName | None = None) -> Test:
-        key = (term, unit or self.units.name)
-        if key not in self._exact:
-            self._exact[key] = exact_test(self.unit_table(key[1]), term)
-        return self._exact[key]
+        unit = unit or self.units.name
+        if (term, unit) not in self._exact:
+            self._exact[term, unit] = exact_test(self.unit_table(unit), term)
+        return self._exact[term, unit]
 
     def on_own_scale(self, term: Term) -> Test:
         """The test of the answers as they were given. To hold for speakers and sets, it must pass across each."""

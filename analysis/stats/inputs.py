@@ -5,7 +5,7 @@ from typing import Literal
 
 from experiments.tasks import TASKS, Task
 
-from .results import Factor
+from .results import StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
@@ -21,10 +21,10 @@ class Claim:
     """What a contrast varies and predicts, as stated before the answers came."""
 
     name: str
-    factors: list[Factor]  # in a task that compares, those other than the choice
+    factors: list[StudyFactor]  # in a task that compares, those other than the choice
     columns: list[str]  # of the table, one for each factor
     starred: list[int] = field(default_factory=list)  # the conditions predicted to be worse
-    choice: Factor | None = None  # the predicted level first
+    choice: StudyFactor | None = None  # the predicted level first
     snap_size: int | None = None
     other_dissent: list[str] = field(default_factory=list)  # in SNAP, the sets where someone not counted dissented
 

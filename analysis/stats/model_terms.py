@@ -9,23 +9,23 @@ import numpy as np
 from .inputs import Family
 from .mixed import MixedFit
 from .mixed.design import Columns, Design, Grouping
-from .results import INTERCEPT, Coefficient, ModelTable, RandomEffects, UnitName, Variation
-from .study import Study, Term, term_codes
+from .results import INTERCEPT, Coefficient, ModelTable, RandomEffects, StudyFactor, UnitName, Variation
+from .study import Study, Term, ranks, term_codes
 
 GROUP_NAMES: dict[UnitName, str] = {"speakers": "Speaker", "sets": "Set"}
 MOST_CATEGORIES = 11
 
 
 def column_names(study: Study, term: Term) -> list[str]:
-    """A factor with several levels has a numbered column for each of its contrasts."""
-    parts = [
-        [
-            study.factors[factor].name + (f"[{index}]" if study.shape[factor] > 2 else "")
-            for index in range(1, study.shape[factor])
-        ]
-        for factor in term
-    ]
+    parts = [_contrast_names(study.factors[factor]) for factor in term]
     return [":".join(names) or INTERCEPT for names in product(*parts)]
+
+
+def _contrast_names(factor: StudyFactor) -> list[str]:
+    """A factor with several levels has a numbered column for each of its contrasts."""
+    if len(factor.levels) == 2:
+        return [factor.name]
+    return [f"{factor.name}[{number}]" for number in range(1, len(factor.levels))]
 
 
 def condition_columns(study: Study, terms: list[Term]) -> Columns:
@@ -49,11 +49,10 @@ def random_blocks(study: Study, effects: RandomEffects) -> list[Columns]:
     if effects.by_group:
         between = study.between[effects.unit]
         group_of_condition = study.combinations_of(between)
-        blocks = [
-            Columns([f"{name} ({', '.join(levels)})" for name in columns.names], columns.values * in_group)
-            for group, levels in enumerate(product(*(study.factors[factor].levels for factor in between)))
-            for in_group in [group_of_condition == group]
-        ]
+        blocks = []
+        for group, levels in enumerate(product(*(study.factors[factor].levels for factor in between))):
+            names = [f"{name} ({', '.join(levels)})" for name in columns.names]
+            blocks.append(Columns(names, columns.values * (group_of_condition == group)))
     if effects.correlation != "none":
         return blocks
     return [
@@ -84,7 +83,7 @@ def ordered_categories(answers: np.ndarray) -> np.ndarray:
         inner = np.sort(answers[~is_lowest & ~is_highest])
         cuts = inner[(len(inner) - 1) * np.arange(1, inner_bins) // inner_bins]
         answers = np.select([is_lowest, is_highest], [-1, inner_bins], np.searchsorted(cuts, answers))
-    return np.unique(answers, return_inverse=True)[1]
+    return ranks(answers)
 
 
 def model_design(study: Study, family: Family, random: list[RandomEffects]) -> tuple[Design, np.ndarray]:

@@ -11,7 +11,7 @@ from .mixed.design import Columns, Design, Grouping
 from .model_terms import columns_for, model_table, written_terms
 from .results import INTERCEPT, ModelTable
 from .scope import FEWEST_JUDGMENTS
-from .study import Study
+from .study import Study, ranks
 
 
 def myers_models(study: Study, order: np.ndarray | None) -> list[ModelTable]:
@@ -22,32 +22,37 @@ def myers_models(study: Study, order: np.ndarray | None) -> list[ModelTable]:
     rows = len(study.answer)
     if rows < FEWEST_JUDGMENTS or not 1 < study.count("speakers") < rows:
         return []
-    plain = columns_for(study, study.model_terms)
-    factors = written_terms(study, study.model_terms)
-    fixed_parts = {factors: plain}
-    if order is not None and np.ptp(order) > 0:
-        name = "Position" if "Order" in plain.names else "Order"
-        names = plain.names + [name if term == INTERCEPT else f"{term}:{name}" for term in plain.names]
-        values, added = np.concatenate([plain.values, plain.values * order]), len(plain.names) + 1
-        fixed_parts[f"{factors} + {name}"] = Columns(names[:added], values[:added])
-        if study.factors:
-            fixed_parts[f"{factors}*{name}"] = Columns(names, values)
-
-    sentence = np.unique(study.set * study.conditions + study.condition, return_inverse=True)[1]
+    sentence = ranks(study.set * study.conditions + study.condition)
+    sentences = sentence.max() + 1
     intercept = [columns_for(study, [()])]
     by_speaker = Grouping("Speaker", range(study.count("speakers")), study.speaker, intercept)
-    by_sentence = Grouping("Sentence", range(sentence.max() + 1), sentence, intercept)
+    by_sentence = Grouping("Sentence", range(sentences), sentence, intercept)
     tables = []
-    for text, fixed in fixed_parts.items():
-        design, formula = (
-            Design("binomial" if study.binary else "gaussian", fixed, [by_speaker]),
-            f"Judgment ~ {text} + (1|Speaker)",
-        )
+    for text, fixed in _fixed_parts(study, order).items():
+        design = Design("binomial" if study.binary else "gaussian", fixed, [by_speaker])
+        formula = f"Judgment ~ {text} + (1|Speaker)"
         with suppress(DataError):  # Ratings with no noise at all have no such model.
             simple = fit_design(design, study.scores)
             tables.append(model_table(simple, formula))
-            if study.conditions < sentence.max() + 1 < rows:
+            if study.conditions < sentences < rows:
                 crossed = fit_design(replace(design, groupings=[by_speaker, by_sentence]), study.scores)
                 table = model_table(crossed, f"{formula} + (1|Sentence)")
                 tables.append(replace(table, sentences_p=crossed.compare(simple).p))
     return tables
+
+
+def _fixed_parts(study: Study, order: np.ndarray | None) -> dict[str, Columns]:
+    """By how each is written in a formula."""
+    plain = columns_for(study, study.model_terms)
+    factors = written_terms(study, study.model_terms)
+    parts = {factors: plain}
+    if order is None or np.ptp(order) == 0:
+        return parts
+    name = "Position" if "Order" in plain.names else "Order"
+    names = plain.names + [name if term == INTERCEPT else f"{term}:{name}" for term in plain.names]
+    values = np.concatenate([plain.values, plain.values * order])
+    up_to_order = len(plain.names) + 1
+    parts[f"{factors} + {name}"] = Columns(names[:up_to_order], values[:up_to_order])
+    if study.factors:
+        parts[f"{factors}*{name}"] = Columns(names, values)
+    return parts

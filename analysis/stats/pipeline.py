@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from experiments.tasks import YesNo
+from experiments.tasks import Task, YesNo
 
 from .comparisons import holm
 from .contrast import Judgments, analyse_contrast
 from .exact import claims_test
 from .inputs import Claim, DataError, task_named
-from .results import USUAL_SMALLEST_EFFECT, ContrastResult, Exposure, Factor, Result, Tally
+from .results import USUAL_SMALLEST_EFFECT, ClaimCount, ContrastResult, Exposure, Result, StudyFactor
 from .study import Study, z_scores
 from .table import claims_in, standard_table
 
-Progress = Callable[[float], None]
+ProgressCallback = Callable[[float], None]  # is given the share of the work that is done
 
 
 def analyze(
@@ -29,10 +29,10 @@ def analyze(
     task: str = YesNo.name,
     order: str | None = None,
     contrast: str | None = None,
-    choice: Factor | None = None,
+    choice: StudyFactor | None = None,
     smallest_effect: float = USUAL_SMALLEST_EFFECT,
     snap: bool = False,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Result:
     """Analyse a table with a row for each judgment. The keywords name its columns.
 
@@ -43,25 +43,28 @@ def analyze(
     """
     if not 0 < smallest_effect < np.inf:
         raise DataError("The smallest effect of interest must be a number above zero.")
-    factors = [factors] if isinstance(factors, str) else factors
+    if isinstance(factors, str):
+        factors = [factors]
     labels = {"participant": participant, "set": set, "contrast": contrast}
     table = standard_table(data, task, response, labels, factors, order)
     if not contrast:
         table["contrast"] = table["contrast"].cat.rename_categories([" × ".join(factors) or response])
     claims = [replace(claim, choice=choice) for claim in claims_in(table, factors, task, snap)]
-    result = analyse_claims(table, claims, task, _answer_range(table["response"], task), smallest_effect, progress)
+    answer_range = _answer_range(table["response"], task_named(task))
+    result = analyse_claims(table, claims, task, answer_range, smallest_effect, progress)
     return replace(result, range_is_stated=False)
 
 
-def _answer_range(answers: pd.Series, task: str) -> list[float]:
+def _answer_range(answers: pd.Series, task: type[Task]) -> list[float]:
     """One that is wide enough to plot the answers in. The scale's own ends may have gone unused."""
+    if task.is_binary():
+        return [0.0, 1.0]
     low = float(answers.min())
     high = float(answers.max())
-    if task_named(task).is_binary():
-        return [0.0, 1.0]
-    if task_named(task).measurement == "continuous":
-        return [min(low, 0), next((end for end in (1, 10, 100) if high <= end), high)]
-    return [low, high]
+    if task.measurement == "points":
+        return [low, high]
+    round_end = next((end for end in (1, 10, 100) if high <= end), high)
+    return [min(low, 0), round_end]
 
 
 def analyse_claims(
@@ -70,7 +73,7 @@ def analyse_claims(
     task: str,
     answer_range: list[float],
     smallest_effect: float,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Result:
     """The table has participant, set, contrast, response, perhaps order, and each claim's columns."""
     contrasts: list[ContrastResult] = []
@@ -87,39 +90,55 @@ def analyse_claims(
 
 
 def judgments_for(table: pd.DataFrame, claims: list[Claim], task: str) -> list[Judgments]:
-    if not task_named(task).is_binary() and len(table):
+    task_class = task_named(task)
+    if not task_class.is_binary() and len(table):
         table = table.assign(z_score=_z_scores(table))
     rows = table.groupby("contrast", observed=True).indices
-    return [_judgments(table.take(rows.get(claim.name, [])), claim, task) for claim in claims]
+    return [_judgments(table.take(rows.get(claim.name, [])), claim, task_class) for claim in claims]
 
 
 def _z_scores(table: pd.DataFrame) -> np.ndarray:
     counted = table["response"].notna()
     if "order" in table:  # A sentence that serves two contrasts has two rows, but was judged once.
         trial = ["participant", "order", "response"]
-        counted &= ~(table.duplicated(trial) & ~table.duplicated([*trial, "contrast"]) & table["order"].notna())
-    return z_scores(
-        pd.factorize(table["participant"])[0], table["response"].fillna(0).to_numpy(float), counted.to_numpy()
-    )
+        repeats_another_contrast = table.duplicated(trial) & ~table.duplicated([*trial, "contrast"])
+        counted &= ~(repeats_another_contrast & table["order"].notna())
+    speaker = pd.factorize(table["participant"])[0]
+    return z_scores(speaker, table["response"].fillna(0).to_numpy(float), counted.to_numpy())
 
 
-def _judgments(rows: pd.DataFrame, claim: Claim, task: str) -> Judgments:
-    condition, placed = np.zeros(len(rows), int), rows["set"].notna().to_numpy(copy=True)
+def _judgments(rows: pd.DataFrame, claim: Claim, task: type[Task]) -> Judgments:
+    condition = np.zeros(len(rows), int)
+    placed = rows["set"].notna().to_numpy()  # whether a row has a set, and a level of every factor
     for factor, column in zip(claim.factors, claim.columns, strict=True):
         level = pd.Index(factor.levels).get_indexer(rows[column])
-        condition, placed = condition * len(factor.levels) + level, placed & (level >= 0)
-    answered = placed & rows["response"].notna().to_numpy()
+        condition = condition * len(factor.levels) + level
+        placed = placed & (level >= 0)
     exposure = _exposure(rows[placed].assign(condition=condition[placed]))
+
+    answered = placed & rows["response"].notna().to_numpy()
     rows = rows[answered]
-    (speaker, speakers), (sets, set_labels) = (pd.factorize(rows[name], sort=True) for name in ("participant", "set"))
-    study = Study(task_named(task), claim.factors, speaker, sets, condition[answered], rows["response"].to_numpy(float))
+    speaker, speaker_labels = pd.factorize(rows["participant"], sort=True)
+    set_number, set_labels = pd.factorize(rows["set"], sort=True)
+    study = Study(task, claim.factors, speaker, set_number, condition[answered], rows["response"].to_numpy(float))
     if "z_score" in rows and len(rows):
         study = study.standardised(rows["z_score"].to_numpy())
-    order = (
-        rows["order"].to_numpy(float) if "order" in rows and np.isfinite(rows["order"].to_numpy(float)).all() else None
+    return Judgments(
+        study=study,
+        speakers=[str(label) for label in speaker_labels],
+        sets=[str(label) for label in set_labels],
+        order=_order(rows),
+        missing=int(placed.sum() - answered.sum()),
+        exposure=exposure,
     )
-    missing = int(placed.sum() - answered.sum())
-    return Judgments(study, list(map(str, speakers)), list(map(str, set_labels)), order, missing, exposure)
+
+
+def _order(rows: pd.DataFrame) -> np.ndarray | None:
+    """Each row's place in its survey. None unless every row has one."""
+    if "order" not in rows:
+        return None
+    order = rows["order"].to_numpy(float)
+    return order if np.isfinite(order).all() else None
 
 
 def _exposure(rows: pd.DataFrame) -> Exposure | None:
@@ -136,7 +155,7 @@ def _exposure(rows: pd.DataFrame) -> Exposure | None:
     )
 
 
-def _across_contrasts(contrasts: list[ContrastResult]) -> tuple[list[ContrastResult], Tally | None]:
+def _across_contrasts(contrasts: list[ContrastResult]) -> tuple[list[ContrastResult], ClaimCount | None]:
     """Holm's correction and a count, over the predictions. With none, over each contrast's main effect."""
     mains = {index: contrast.main_effect for index, contrast in enumerate(contrasts) if not contrast.snap}
     predictions = {index: main for index, main in mains.items() if contrasts[index].has_prediction}
@@ -144,9 +163,10 @@ def _across_contrasts(contrasts: list[ContrastResult]) -> tuple[list[ContrastRes
     if len(claims) < 2 or not any(claims.values()):
         return contrasts, None
     adjusted = list(contrasts)
-    for index, p in zip(claims, holm([main.p if main else None for main in claims.values()]), strict=True):
+    p_values = [main.p if main else None for main in claims.values()]
+    for index, p in zip(claims, holm(p_values), strict=True):
         effects = [replace(effect, p_holm=p) if effect.main else effect for effect in contrasts[index].effects]
         adjusted[index] = replace(contrasts[index], effects=effects)
     wanted = "as-predicted" if predictions else "reliable"
     supported = sum(main is not None and main.verdict == wanted for main in claims.values())
-    return adjusted, Tally(len(claims), supported, claims_test(supported, len(claims)), bool(predictions))
+    return adjusted, ClaimCount(len(claims), supported, claims_test(supported, len(claims)), bool(predictions))

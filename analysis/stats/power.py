@@ -36,9 +36,9 @@ def assumed_population(layout: Study, term: Term, d: float, scale_points: int) -
     steps = np.prod([np.ptp(term_codes(layout.shape, (factor,))[0]) for factor in term])
     means = d * np.sqrt(NOISE_VARIANCE) / steps * term_codes(layout.shape, term)[0]
     covariances = {unit: sd**2 + _usual_slopes(layout) for unit, sd in INTERCEPT_SDS.items()}
-    return Population(
-        means, covariances, usual_thresholds(scale_points) if layout.task.measurement == "points" else None
-    )
+    if layout.task.measurement == "points":
+        return Population(means, covariances, usual_thresholds(scale_points))
+    return Population(means, covariances)
 
 
 def pilot_population(pilot: Study) -> Population:
@@ -68,5 +68,7 @@ def with_fewer_speakers(whole: Tests, speakers: int, generator: np.random.Genera
     """Myers' resampling (§3.5). The question is about speakers, so the test never narrows to these speakers alone."""
     study = whole.study
     chosen = generator.choice(study.count("speakers"), speakers, replace=False)
-    scope = "speakers" if whole.scope == "speakers and sets" and speakers < FEWEST_FOR_MODEL else whole.scope
+    scope = whole.scope
+    if scope == "speakers and sets" and speakers < FEWEST_FOR_MODEL:
+        scope = "speakers"
     return Tests(study.rows(np.flatnonzero(np.isin(study.speaker, chosen))), scope)

@@ -73,7 +73,9 @@ def headline_effects(study: Study, scope: Scope) -> tuple[list[RandomEffects], l
 def _is_identified(study: Study, effects: RandomEffects) -> bool:
     """With an answer for each random effect, they can't be told from noise. Yeses and noes need two for each."""
     answers_each = len(study.answer) / (study.count(effects.unit) * effects_per_unit(study, effects))
-    return answers_each >= 2 if study.binary and len(effects.terms) > 1 else answers_each > 1
+    if study.binary and len(effects.terms) > 1:
+        return answers_each >= 2
+    return answers_each > 1
 
 
 def plain_effects(study: Study, scope: Scope) -> list[RandomEffects]:

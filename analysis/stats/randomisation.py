@@ -22,9 +22,10 @@ class Probability(NamedTuple):
 
 def whole_numbers(scores: np.ndarray, largest: int) -> np.ndarray | None:
     """The scores as the smallest whole numbers in the same proportions, if those stay within the limit."""
-    peak, multiple = np.abs(scores).max(), 1
+    peak = np.abs(scores).max()
     if peak == 0:
         return np.zeros(len(scores), int)
+    multiple = 1
     for value in np.unique(np.abs(scores) / peak).tolist():
         if abs(value * multiple - round(value * multiple)) > 1e-9:
             multiple = lcm(multiple, Fraction(value).limit_denominator(largest).denominator)
@@ -52,7 +53,8 @@ def sign_flip_test(scores: np.ndarray) -> Probability:
         return Probability(float(np.mean(sums >= observed * (1 - TIES))))
 
     def flipped(generator: np.random.Generator, draws: int) -> np.ndarray:
-        return (((generator.integers(0, 2, (draws, count), np.int8) * 2.0 - 1) @ scores) ** 2).sum(axis=1)
+        signs = generator.integers(0, 2, (draws, count), np.int8) * 2.0 - 1
+        return ((signs @ scores) ** 2).sum(axis=1)
 
     return _resample(flipped, observed, count)
 
@@ -77,7 +79,8 @@ def _every_sum(scores: np.ndarray) -> np.ndarray:
 
 
 def _flips_by_halves(scores: np.ndarray) -> float:
-    left, right = np.sort(_every_sum(scores[::2])), np.sort(_every_sum(scores[1::2]))
+    left = np.sort(_every_sum(scores[::2]))
+    right = np.sort(_every_sum(scores[1::2]))
     bound = abs(scores.sum()) - TIES * np.abs(scores).sum()
     return min(1.0, 2 * int((len(right) - np.searchsorted(right, bound - left)).sum()) / 2 ** len(scores))
 
@@ -90,8 +93,10 @@ def permutation_test(scores: np.ndarray, group: np.ndarray, stratum: np.ndarray,
     """
     members = [np.flatnonzero(stratum == value) for value in np.unique(stratum)]
     simple = len(weights) == scores.shape[1] == 1 and weights.shape[1] == 2 * len(members)
-    if simple and (p := _permutations_by_convolution(scores[:, 0], weights[0, group] > 0, members)) is not None:
-        return Probability(p)
+    if simple:
+        p = _permutations_by_convolution(scores[:, 0], weights[0, group] > 0, members)
+        if p is not None:
+            return Probability(p)
 
     sizes = np.bincount(group)
     averaging = np.eye(len(sizes))[group] / sizes
@@ -114,7 +119,8 @@ def permutation_test(scores: np.ndarray, group: np.ndarray, stratum: np.ndarray,
             order[:, units] = generator.permuted(np.tile(units, (draws, 1)), axis=1)
         return statistic(centred[:, order])
 
-    return _resample(permuted, statistic(centred[:, None])[0] * (1 - 1e-7) - 1e-12 * centred.var(), scores.size)
+    observed = statistic(centred[:, None])[0] * (1 - 1e-7) - 1e-12 * centred.var()  # a little less, so that ties count
+    return _resample(permuted, observed, scores.size)
 
 
 def _permutations_by_convolution(scores: np.ndarray, first: np.ndarray, members: list[np.ndarray]) -> float | None:
@@ -122,9 +128,11 @@ def _permutations_by_convolution(scores: np.ndarray, first: np.ndarray, members:
     if whole is None or len(scores) > 800:
         return None
     chances: np.ndarray = np.ones(1)
-    values, observed = np.zeros(1), 0.0
+    values = np.zeros(1)
+    observed = 0.0
     for units in members:
-        own, chosen = whole[units], int(first[units].sum())
+        own = whole[units]
+        chosen = int(first[units].sum())
         ways = np.zeros((chosen + 1, np.sort(own)[-chosen:].sum() + 1))  # [how many are chosen, their total]
         ways[0, 0] = 1
         for score in own:
@@ -140,7 +148,8 @@ def _permutations_by_convolution(scores: np.ndarray, first: np.ndarray, members:
 
 
 def _resample(draw: Callable[[np.random.Generator, int], np.ndarray], observed: float, size: int) -> Probability:
-    generator, batch = np.random.default_rng(SEED), max(2_000_000 // size, 1)
+    generator = np.random.default_rng(SEED)
+    batch = max(2_000_000 // size, 1)
     batches = (draw(generator, min(batch, DRAWS - done)) for done in range(0, DRAWS, batch))
     hits = sum(int((statistics >= observed * (1 - TIES)).sum()) for statistics in batches)
     return Probability((hits + 1) / (DRAWS + 1), resampled=True)

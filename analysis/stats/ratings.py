@@ -25,7 +25,8 @@ def rating_measures(study: Study, scope: Scope, speaker_labels: list[str]) -> Ra
         difference = float(weights[0] @ means) if len(weights) == 1 else None
         d = difference / spread if difference is not None and spread > 1e-9 else None
         effects.append(RatingEffect(study.name(term), difference, d, ratios.get(term)))
-    return Ratings(study.scale, effects, table, *_differences_in_differences(study, speaker_labels))
+    score, by_speaker = _differences_in_differences(study, speaker_labels)
+    return Ratings(study.scale, effects, table, score, by_speaker)
 
 
 def _linear_model(study: Study, scope: Scope) -> tuple[ModelTable | None, dict[Term, Test]]:
@@ -61,10 +62,14 @@ def _differences_in_differences(study: Study, labels: list[str]) -> tuple[Interv
     """(c − d) − (a − b): positive when the last condition is worse than its two parts would make it."""
     if study.shape != (2, 2):
         return None, {}
+    interaction = (0, 1)
     units = UnitTable.of(study, "speakers")
-    size = exact_test(units, (0, 1)).size
+    size = exact_test(units, interaction).size
     assert size is not None
-    bounds = (None, None) if size.lower is None or size.upper is None else (-size.upper, -size.lower)
-    scores = [] if units.between else (-units.means @ size_weights(study.shape, (0, 1))[0]).tolist()
-    by_speaker = {labels[unit]: score for unit, score in zip(units.kept, scores, strict=False) if not np.isnan(score)}
-    return Interval(-size.estimate, *bounds), by_speaker
+    overall = Interval(-size.estimate)
+    if size.lower is not None and size.upper is not None:
+        overall = Interval(-size.estimate, -size.upper, -size.lower)
+    if units.between:
+        return overall, {}
+    scores = (-units.means @ size_weights(study.shape, interaction)[0]).tolist()
+    return overall, {labels[unit]: score for unit, score in zip(units.kept, scores, strict=True) if not np.isnan(score)}

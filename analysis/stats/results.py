@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 ALPHA = 0.05
 USUAL_SMALLEST_EFFECT = 0.5  # of interest, in log odds
 INTERCEPT = "(Intercept)"
-Term = tuple[int, ...]  # which factors; () is the intercept, or in forced choice the preference
+Term = tuple[int, ...]  # which factors; () is the intercept, or where a task compares, the preference
 UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
 Scale = Literal["percentage points", "log odds", "z-score units", "scale points"]
@@ -45,9 +45,12 @@ CLAIMING_VERDICTS = ("as-predicted", "partly-as-predicted", "against-prediction"
 
 
 @dataclass(frozen=True)
-class Factor:
+class StudyFactor:
     name: str
     levels: list[str]
+
+
+# Tests and effects
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class Test:
     """One answer about one effect.
 
     The size is the first level minus the second, or for an interaction the difference of such differences. For a
-    forced-choice preference it is the distance from an even split. A joint test of several levels has no size.
+    preference it is the distance from an even split. A joint test of several levels has no size.
     """
 
     kind: TestKind
@@ -91,7 +94,7 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class LevelComparison:
     """Two levels of a factor, overall or at one level of another factor."""
 
     factor: str
@@ -131,7 +134,7 @@ class Effect:
     own_scale: Test | None = None  # of an interaction in the answers as given, for the same scope
     further: list[Test] = field(default_factory=list)  # shown in the table, and never the headline
     means: list[float] = field(default_factory=list)  # of the answers, for each combination of the term's levels
-    comparisons: list[Comparison] = field(default_factory=list)
+    comparisons: list[LevelComparison] = field(default_factory=list)
     negligible_below: float | None = None  # the smallest effect of interest, in log odds, for a size of this kind
     is_negligible: bool = False  # on the model's scale, whatever the verdict
     scales_agree: bool = True  # whether the model's effect goes the way that the means do
@@ -164,12 +167,15 @@ class Snap:
     dissenting_sets: list[str]
 
 
+# Descriptions of the answers
+
+
 @dataclass(frozen=True)
 class Condition:
     levels: list[str]
     judgments: int
     mean: Interval | None
-    counts: list[int]  # of each scale point, or each tenth of a slider
+    counts: list[int]  # of each scale point, or each tenth of a continuous scale
     by_order: list[float | None]
 
 
@@ -181,6 +187,9 @@ class Unit:
     means: list[float | None]  # by condition
     score: float | None  # its own size of the main effect
     odd: bool = False
+
+
+# Models, and the record of what was run
 
 
 @dataclass(frozen=True)
@@ -236,7 +245,7 @@ class PriorsRecord:
 class AnalysisRecord:
     """What was run on a contrast, or on the part of one that has no empty cell. Paragraphs and R's script read it."""
 
-    factors: list[Factor]
+    factors: list[StudyFactor]
     conditions: list[int]  # the contrast's, in the order in which these factors cross them
     terms: list[str]
     scope: Scope
@@ -250,11 +259,14 @@ class AnalysisRecord:
     scale_check_alpha: float  # what the model must reach to confirm an exact test's interaction
 
 
+# A contrast, and a whole study
+
+
 @dataclass(frozen=True)
 class Exposure:
     """How much of a contrast each participant was given, counted from the judgments."""
 
-    items: int  # sentences, or in forced choice pairs
+    items: int  # sentences, or pairs where a task compares
     fewest: int
     most: int
     one_per_set: bool  # whether nobody had two of a set
@@ -287,12 +299,12 @@ class ContrastResult:
     judgments: int
     effects: list[Effect]
     snap: Snap | None
-    factors: list[Factor]
+    factors: list[StudyFactor]
     missing: int = 0
     between_speakers: list[str] = field(default_factory=list)
     between_sets: list[str] = field(default_factory=list)
-    choice: Factor | None = None  # in forced choice, with the predicted level first
-    preference: Interval | None = None  # in forced choice, the share choosing the predicted sentence
+    choice: StudyFactor | None = None  # where a task compares, with the predicted level first
+    preference: Interval | None = None  # where a task compares, the share choosing the predicted sentence
     conditions: list[Condition] = field(default_factory=list)
     interval_scope: Scope = "speakers"  # what the conditions' intervals are computed over
     order_bins: list[float] = field(default_factory=list)
@@ -323,11 +335,12 @@ class ContrastResult:
         if not (main and self.ratings and self.ratings.scale == "z-score units" and main.estimate is not None):
             return None
         difference = next(effect.difference for effect in self.ratings.effects if effect.term == main.term)
-        return abs(difference or 0.0) * (-1 if main.as_predicted is False else 1)
+        size = abs(difference or 0.0)
+        return -size if main.as_predicted is False else size
 
 
 @dataclass(frozen=True)
-class Tally:
+class ClaimCount:
     """How many of several predictions held, and the chance of so many if none were true."""
 
     claims: int
@@ -343,7 +356,7 @@ class Result:
     participants: int
     answer_range: list[float]
     smallest_effect: float  # of interest, in log odds
-    tally: Tally | None = None
+    tally: ClaimCount | None = None
     version: str = VERSION
     range_is_stated: bool = True  # False where it is only that of the answers given
     planned: int | None = None
@@ -367,8 +380,13 @@ class Result:
         import pandas as pd
 
         columns = ["term", "estimate", "p", "exact_p", "scope", "method", "verdict"]
-        rows = [[c.name, *(getattr(effect, name) for name in columns)] for c in self.contrasts for effect in c.effects]
-        table = pd.DataFrame(rows, columns=["contrast", *columns]).astype(dict.fromkeys(columns[1:4], float))
+        rows = [
+            [contrast.name, *(getattr(effect, name) for name in columns)]
+            for contrast in self.contrasts
+            for effect in contrast.effects
+        ]
+        table = pd.DataFrame(rows, columns=["contrast", *columns])
+        table = table.astype({"estimate": float, "p": float, "exact_p": float})
         if len(self.contrasts) > 1:
             return table.set_index(["contrast", "term"])
         return table.drop(columns="contrast").set_index("term")

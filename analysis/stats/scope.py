@@ -11,7 +11,9 @@ def scope_of(speakers: int, sets: int, between_speakers: bool) -> Scope:
     if min(speakers, sets) >= FEWEST_FOR_MODEL:
         return "speakers and sets"
     # Across sets, a factor that varies between a few speakers can't be told from those speakers' own leniency.
-    return "sets" if speakers < FEWEST_FOR_EXACT <= sets and not between_speakers else "speakers"
+    if speakers < FEWEST_FOR_EXACT <= sets and not between_speakers:
+        return "sets"
+    return "speakers"
 
 
 def units_of(scope: Scope) -> list[UnitName]:

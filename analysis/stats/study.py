@@ -9,7 +9,7 @@ import numpy as np
 from experiments.tasks import Task
 
 from .inputs import Family
-from .results import INTERCEPT, Factor, Scale, Term, UnitName
+from .results import INTERCEPT, Scale, StudyFactor, Term, UnitName
 
 
 def level_codes(levels: int) -> np.ndarray:
@@ -36,9 +36,20 @@ def size_weights(shape: tuple[int, ...], term: Term) -> np.ndarray:
     return codes * 2 ** len(term) / codes.shape[1]
 
 
+def ranks(values: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values: from 0, with no gaps."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def null_mean(term: Term) -> float:
+    """What the term's weighted answers come to with no effect. For a preference, that is an even split."""
+    return 0 if term else 0.5
+
+
 def mean_table(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, width: int) -> np.ndarray:
     """The mean value in each cell of a two-way table; NaN where there is none."""
-    index, size = rows * width + columns, (rows.max() + 1) * width
+    index = rows * width + columns
+    size = (rows.max() + 1) * width
     counts = np.bincount(index, minlength=size)
     return (np.bincount(index, values, size) / np.where(counts, counts, np.nan)).reshape(-1, width)
 
@@ -46,7 +57,7 @@ def mean_table(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, width:
 @dataclass(frozen=True)
 class Study:
     task: type[Task]
-    factors: list[Factor]
+    factors: list[StudyFactor]
     speaker: np.ndarray  # from 0, with no gaps; so is set
     set: np.ndarray
     condition: np.ndarray
@@ -73,13 +84,15 @@ class Study:
     @cached_property
     def levels(self) -> np.ndarray:
         """[factor, row]."""
-        return (
-            np.array(np.unravel_index(self.condition, self.shape)) if self.shape else np.zeros((0, len(self.set)), int)
-        )
+        if not self.shape:
+            return np.zeros((0, len(self.set)), int)
+        return np.array(np.unravel_index(self.condition, self.shape))
 
     @cached_property
     def terms(self) -> list[Term]:
-        orders = range(0 if self.task.compares else 1, len(self.factors) + 1)
+        """Those that are tested. Where a task compares, the intercept is the preference, and so is one of them."""
+        lowest_order = 0 if self.task.compares else 1
+        orders = range(lowest_order, len(self.factors) + 1)
         return [term for order in orders for term in combinations(range(len(self.factors)), order)]
 
     @cached_property
@@ -130,7 +143,9 @@ class Study:
 
     @property
     def scale(self) -> Scale:
-        return "percentage points" if self.binary else "scale points" if self.z_score is None else "z-score units"
+        if self.binary:
+            return "percentage points"
+        return "scale points" if self.z_score is None else "z-score units"
 
     @property
     def has_every_condition(self) -> bool:
@@ -157,10 +172,10 @@ class Study:
         choices = [kept.get(factor, list(range(levels))) for factor, levels in enumerate(self.shape)]
         return np.arange(self.conditions).reshape(self.shape)[np.ix_(*choices)].ravel()
 
-    def factors_with(self, kept: dict[int, list[int]]) -> list[Factor]:
+    def factors_with(self, kept: dict[int, list[int]]) -> list[StudyFactor]:
         """The factors with only the given levels. One that is left with a single level is dropped."""
         factors = [
-            Factor(factor.name, [factor.levels[level] for level in kept[index]]) if index in kept else factor
+            StudyFactor(factor.name, [factor.levels[level] for level in kept[index]]) if index in kept else factor
             for index, factor in enumerate(self.factors)
         ]
         return [factor for factor in factors if len(factor.levels) > 1]
@@ -168,7 +183,7 @@ class Study:
     def restricted(self, kept: dict[int, list[int]]) -> "Study":
         return self.recast(self.factors_with(kept), self.conditions_with(kept))
 
-    def recast(self, factors: list[Factor], conditions: np.ndarray) -> "Study":
+    def recast(self, factors: list[StudyFactor], conditions: np.ndarray) -> "Study":
         """The study of only these conditions, which become in order those of the new factors."""
         renumbered = np.full(self.conditions, -1)
         renumbered[conditions] = np.arange(len(conditions))
@@ -176,7 +191,8 @@ class Study:
         return replace(self, factors=factors, condition=condition).rows(np.flatnonzero(condition >= 0))
 
     def rows(self, kept: np.ndarray) -> "Study":
-        speaker, sets = (np.unique(unit[kept], return_inverse=True)[1] for unit in (self.speaker, self.set))
+        speaker = ranks(self.speaker[kept])
+        sets = ranks(self.set[kept])
         z_score = None if self.z_score is None else self.z_score[kept]
         return Study(self.task, self.factors, speaker, sets, self.condition[kept], self.answer[kept], z_score)
 

@@ -1,20 +1,21 @@
 """Descriptions of the answers: by condition, by speaker, by set and across the survey."""
 
 from itertools import product
+from math import isnan
 
 import numpy as np
 from scipy import special
 
 from .intervals import t_interval, wilson_bounds
 from .results import ALPHA, Condition, Interval, Scope, Unit, UnitName
-from .study import Study, Term, mean_table, size_weights, term_codes
+from .study import Study, Term, mean_table, ranks, size_weights, term_codes
 
 ORDER_BINS = 5
 CONTINUOUS_BINS = 10
 
 
 def _optional(values: np.ndarray) -> list[float | None]:
-    return [None if value != value else value for value in values.round(6).tolist()]
+    return [None if isnan(value) else value for value in values.round(6).tolist()]
 
 
 def _mean(study: Study, rows: np.ndarray, scope: Scope, answer_range: list[float]) -> Interval | None:
@@ -22,7 +23,9 @@ def _mean(study: Study, rows: np.ndarray, scope: Scope, answer_range: list[float
     answers = study.answer[rows]
     if not len(answers):
         return None
-    mean, variance, fewest = float(answers.mean()), 0.0, len(answers)
+    mean = float(answers.mean())
+    variance = 0.0
+    fewest = len(answers)
     for name in ("speakers", "sets"):
         totals = np.bincount(study.units(name)[rows], answers - mean)
         units = np.count_nonzero(np.bincount(study.units(name)[rows]))
@@ -50,17 +53,19 @@ def describe_conditions(
     study: Study, order: np.ndarray | None, scope: Scope, answer_range: list[float]
 ) -> tuple[list[Condition], list[float]]:
     """Each condition, and the mean position of each stretch of the survey."""
-    by_order, positions = np.zeros((0, study.conditions)), []
+    by_order = np.zeros((0, study.conditions))
+    positions = []
     if order is not None and np.ptp(order) > 0:
         bins = min(ORDER_BINS, max(len(order) // (6 * study.conditions), 2))
         stretch = np.minimum((order - order.min()) / np.ptp(order) * bins, bins - 1).astype(int)
-        stretch = np.unique(stretch, return_inverse=True)[1]
+        stretch = ranks(stretch)
         by_order = mean_table(stretch, study.condition, study.answer, study.conditions)
         positions = (np.bincount(stretch, order) / np.bincount(stretch)).tolist()
     conditions = []
     for index, levels in enumerate(product(*(factor.levels for factor in study.factors))):
         rows = np.flatnonzero(study.condition == index)
-        mean, counts = _mean(study, rows, scope, answer_range), _counts(study, study.answer[rows], answer_range)
+        mean = _mean(study, rows, scope, answer_range)
+        counts = _counts(study, study.answer[rows], answer_range)
         conditions.append(Condition(list(levels), len(rows), mean, counts, _optional(by_order[:, index])))
     return conditions, positions
 
@@ -91,8 +96,10 @@ def term_means(study: Study, term: Term) -> list[float]:
 
 def describe_units(study: Study, name: UnitName, labels: list[str], term: Term) -> list[Unit]:
     unit = study.units(name)
-    means, weights = mean_table(unit, study.condition, study.answer, study.conditions), size_weights(study.shape, term)
-    scores, odd = np.full(len(means), np.nan), np.zeros(len(means), bool)
+    means = mean_table(unit, study.condition, study.answer, study.conditions)
+    weights = size_weights(study.shape, term)
+    scores = np.full(len(means), np.nan)
+    odd = np.zeros(len(means), bool)
     if len(weights) == 1:
         scores = means @ weights[0]
         if name == "sets":

@@ -10,9 +10,12 @@ import pandas as pd
 from experiments.tasks import Task
 
 from .inputs import YES_NO_VALUES, Claim, DataError, task_named
-from .results import Factor
+from .results import StudyFactor
 
-MOST_FACTORS, MOST_CONDITIONS, MOST_SCALE_POINTS, LARGEST_SNAP = 3, 24, 101, 10
+MOST_FACTORS = 3
+MOST_CONDITIONS = 24
+MOST_SCALE_POINTS = 101
+LARGEST_SNAP = 10
 
 
 def column_of(data: pd.DataFrame, name: str) -> pd.Series:
@@ -113,7 +116,7 @@ def claims_in(table: pd.DataFrame, factors: Sequence[str], task: str, snap: bool
             raise DataError(
                 f"A contrast can have {MOST_FACTORS} factors and {MOST_CONDITIONS} conditions, but {sizes}."
             )
-        used = [Factor(factors[index], list(levels[index])) for index in varying]
+        used = [StudyFactor(factors[index], list(levels[index])) for index in varying]
         one_pair_each = rows["participant"].is_unique and rows["set"].is_unique and len(rows) <= LARGEST_SNAP
         is_snap = compares and not used and (snap or one_pair_each)
         snap_size = rows.loc[rows["response"].notna(), "set"].nunique() if is_snap else None

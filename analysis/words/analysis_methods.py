@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..stats.results import AnalysisRecord, ContrastResult, Effect, Factor, Result, TestKind
+from ..stats.results import AnalysisRecord, ContrastResult, Effect, Result, StudyFactor, TestKind
 from .names import named, quoted
 from .numbers import NO_BREAK, listed, number, proportion
 from .verdicts import SCOPES
@@ -17,7 +17,7 @@ EXACT_SOURCES: dict[TestKind, str] = {
 }
 
 
-def coding_sentence(factors: list[Factor]) -> str:
+def coding_sentence(factors: list[StudyFactor]) -> str:
     codings = []
     if any(len(factor.levels) == 2 for factor in factors):
         codings.append("factors of two levels were coded +1 for the first and −1 for the second")

@@ -10,7 +10,7 @@ from .numbers import answer, count
 
 @dataclass(frozen=True)
 class ExampleSentence:
-    condition: int  # in forced choice, that of its pair
+    condition: int  # where a task compares, that of its pair
     levels: list[str]
     html: str
     context_html: str
@@ -41,7 +41,8 @@ def example_set(sentences: list[ExampleSentence], contrast: ContrastResult, resu
         if contrast.choice and sentence.is_starred and mean is not None:
             mean = 1 - mean
         lines.append(ExampleLine(letter, sentence, condition_name(sentence.levels), answer(mean, result)))
-    measure = "share of the choices" if contrast.choice else "acceptance" if result.binary else "mean rating"
+    task = result.task_class
+    measure = "share of the choices" if task.compares else task.measure.removeprefix("the ")
     sets = f", over all {count(contrast.sets, 'set')}" if contrast.sets > 1 else ""
     caption = f"Beside each example is its condition's {measure}{sets}."
     if any(sentence.is_starred for sentence in sentences):

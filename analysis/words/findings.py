@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..stats.results import Comparison, ContrastResult, Effect, Result, Test
+from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Test
 from .names import condition_name, named, quoted, subtraction
 from .numbers import answer, listed, p_phrase, percent, size_number, size_phrase
 
@@ -58,10 +58,11 @@ def _by_level(effect: Effect, measure: str, shown: list[str]) -> str:
 def _changes(effect: Effect, measure: str, shown: list[str]) -> str:
     """What a two-level factor does at each level of the other."""
     cells = np.reshape(shown, [len(levels) for levels in effect.levels])
-    changed, other = 0, 1
+    changed = 0
     if len(effect.levels[0]) > 2:
-        changed, other = 1, 0
+        changed = 1
         cells = cells.T
+    other = 1 - changed
     changes = [
         f"from {before} to {after} when {named(effect.factors[other])} was {quoted(level)}"
         for level, before, after in zip(effect.levels[other], *cells, strict=True)
@@ -123,11 +124,11 @@ def _headline_size(effect: Effect, contrast: ContrastResult, result: Result) -> 
     return f"The interaction is {size}"
 
 
-def where_phrase(comparison: Comparison) -> str:
+def where_phrase(comparison: LevelComparison) -> str:
     return listed([f"{named(factor)} is {quoted(level)}" for factor, level in comparison.where.items()])
 
 
-def comparison_phrase(comparison: Comparison) -> str:
+def comparison_phrase(comparison: LevelComparison) -> str:
     """For one that is reliable."""
     higher, lower = comparison.levels
     if comparison.test.size and comparison.test.size.estimate < 0:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from ..stats.results import ContrastResult, Factor, Result
+from ..stats.results import ContrastResult, Result, StudyFactor
 from .analysis_methods import analysis_sentences
+from .findings import sentence_case
 from .names import condition_name, named, quoted
 from .numbers import count, listed
 from .procedure import BackgroundTally, Dealing, Procedure
@@ -74,13 +75,13 @@ def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
         names_by_dealing.setdefault(_dealing(contrast, dealing, shown), []).append(quoted(contrast.name))
     for words, names in names_by_dealing.items():
         if len(contrasts) == 1:
-            yield f"{words[0].upper()}{words[1:]}."
+            yield f"{sentence_case(words)}."
         else:
             yield f"In {'each contrast' if len(names) == len(contrasts) else listed(names)}, {words}."
 
 
 def _factors(contrast: ContrastResult) -> str:
-    def described(factor: Factor) -> str:
+    def described(factor: StudyFactor) -> str:
         details = [condition_name(factor.levels)]
         if factor.name in contrast.between_speakers:
             details.append("between speakers")

@@ -21,7 +21,9 @@ def percent(share: float) -> str:
     """Only all or none is ever shown as 100% or 0%."""
     if 0.995 <= share < 1 - 1e-9:
         return "over 99%"
-    return "under 1%" if 1e-9 < share <= 0.005 else f"{100 * share:.0f}%"
+    if 1e-9 < share <= 0.005:
+        return "under 1%"
+    return f"{100 * share:.0f}%"
 
 
 def p_number(p: float | None) -> str:
@@ -31,8 +33,9 @@ def p_number(p: float | None) -> str:
         return f"<{NO_BREAK}.001"
     if p > 0.99:
         return f">{NO_BREAK}.99"
-    # Rounding never carries a value across the threshold.
-    return proportion(math.floor(p * 1e4) / 1e4, 4) if p < ALPHA <= round(p, 3) else proportion(p, 3)
+    if p < ALPHA <= round(p, 3):  # Rounding must not carry it across the threshold.
+        return proportion(math.floor(p * 1e4) / 1e4, 4)
+    return proportion(p, 3)
 
 
 def p_phrase(p: float | None) -> str:
@@ -58,7 +61,10 @@ def size_phrase(size: Interval, scale: Scale) -> str:
 def answer(mean: float | None, result: Result) -> str:
     if mean is None:
         return "–"
-    return percent(mean) if result.binary else number(mean, 1 if result.answer_range[1] > 20 else 2)
+    if result.binary:
+        return percent(mean)
+    places = 1 if result.answer_range[1] > 20 else 2
+    return number(mean, places)
 
 
 def count(amount: int, noun: str) -> str:
@@ -66,4 +72,6 @@ def count(amount: int, noun: str) -> str:
 
 
 def listed(parts: list[str], word: str = "and") -> str:
-    return f" {word} ".join(parts) if len(parts) < 3 else f"{', '.join(parts[:-1])} {word} {parts[-1]}"
+    if len(parts) < 3:
+        return f" {word} ".join(parts)
+    return f"{', '.join(parts[:-1])} {word} {parts[-1]}"

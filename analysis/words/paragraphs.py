@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..stats.results import Comparison, ContrastResult, Effect, Result, Test
+from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Test
 from .findings import description, measure_of, sentence_case, size_of, where_phrase
 from .names import condition_name, effect_name, named, subtraction
 from .numbers import answer, listed, number, p_phrase, size_phrase
@@ -44,7 +44,8 @@ def results_paragraphs(result: Result) -> list[str]:
 def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
     if contrast.snap:
         for statement in statements(contrast, result):
-            yield from [statement.sentence, *statement.remarks[:1]]
+            yield statement.sentence
+            yield from statement.remarks[:1]
         return
     if gap := empty_cells_sentence(contrast):
         yield gap
@@ -119,7 +120,7 @@ def _comparisons(effect: Effect) -> Iterator[str]:
         yield f"The {kind}, with Holm's correction, were: {'; '.join(map(_comparison, effect.comparisons))}."
 
 
-def _comparison(comparison: Comparison) -> str:
+def _comparison(comparison: LevelComparison) -> str:
     test = comparison.test
     where = f" when {where_phrase(comparison)}" if comparison.where else ""
     size = f"{size_phrase(test.size, test.scale)}, " if test.size else ""

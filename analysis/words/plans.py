@@ -1,35 +1,44 @@
 """A power curve or a resampling in words and as a table."""
 
-from ..stats.curves import WANTED_POWER, Curve
+from ..stats.curves import WANTED_POWER, Curve, CurvePoint
+from ..stats.results import INTERCEPT
 from .numbers import count, percent
-from .tables import Table
+from .tables import TextTable
 from .verdicts import SCOPES
 
 
 def power_sentences(curve: Curve) -> list[str]:
-    sentences, scopes = [], {}
-    for sets in curve.set_counts:
-        enough = curve.fewest_speakers(sets, WANTED_POWER)
-        point = enough or max((one for one in curve.points if one.sets == sets), key=lambda one: one.speakers)
-        if point.rate:
-            effect = "the opposite effect" if curve.against_prediction else "the effect"
-            chance = (
-                f"{count(point.speakers, 'speaker')} would find {effect} {percent(point.rate.estimate)} of the time"
-            )
-            short = "" if enough else f", short of the usual {percent(WANTED_POWER)}"
-            sentences.append(f"With {count(sets, 'set')}, {chance}{short}.")
-            scopes[sets] = SCOPES[point.scope]
-    if len(set(scopes.values())) == 1:
-        sentences.append(f"The result would hold for {scopes.popitem()[1]}.")
-    else:
-        sentences = [
-            f"{one} That would hold for {scope}." for one, scope in zip(sentences, scopes.values(), strict=True)
-        ]
-    if not any(curve.fewest_speakers(sets, WANTED_POWER) for sets in curve.set_counts) and len(curve.points) > 1:
-        sentences.append("Try more sets: where the curve flattens, more speakers can't make up for too few.")
+    sentences = []
     if curve.against_prediction:
-        sentences.insert(0, "The pilot's effect runs the other way from your prediction.")
+        sentences.append("The pilot's effect runs the other way from your prediction.")
+    quoted_points = [_point_to_quote(curve, sets) for sets in curve.set_counts]
+    scopes = {SCOPES[point.scope] for point in quoted_points if point.rate}
+    for point in quoted_points:
+        if point.rate:
+            sentence = _chance_sentence(curve, point, point.rate.estimate)
+            if len(scopes) > 1:
+                sentence += f" That would hold for {SCOPES[point.scope]}."
+            sentences.append(sentence)
+    if len(scopes) == 1:
+        sentences.append(f"The result would hold for {scopes.pop()}.")
+    some_size_is_enough = any(curve.fewest_speakers(sets, WANTED_POWER) for sets in curve.set_counts)
+    if not some_size_is_enough and len(curve.points) > 1:
+        sentences.append("Try more sets: where the curve flattens, more speakers can't make up for too few.")
     return sentences
+
+
+def _point_to_quote(curve: Curve, sets: int) -> CurvePoint:
+    """The smallest study that is enough, or else the largest that was tried."""
+    largest = max((point for point in curve.points if point.sets == sets), key=lambda point: point.speakers)
+    return curve.fewest_speakers(sets, WANTED_POWER) or largest
+
+
+def _chance_sentence(curve: Curve, point: CurvePoint, rate: float) -> str:
+    effect = "the opposite effect" if curve.against_prediction else "the effect"
+    chance = f"{count(point.speakers, 'speaker')} would find {effect} {percent(rate)} of the time"
+    if rate < WANTED_POWER:
+        chance += f", short of the usual {percent(WANTED_POWER)}"
+    return f"With {count(point.sets, 'set')}, {chance}."
 
 
 def resampling_sentence(curve: Curve) -> str:
@@ -42,17 +51,12 @@ def resampling_sentence(curve: Curve) -> str:
     )
 
 
-def curve_table(curve: Curve) -> Table:
-    rows = [
-        [
-            point.scope,
-            str(point.sets),
-            str(point.speakers),
-            percent(rate.estimate),
-            f"{percent(rate.lower or 0)} to {percent(rate.upper or 0)}",
-        ]
-        for point in curve.points
-        if (rate := point.rate)
-    ]
+def curve_table(curve: Curve) -> TextTable:
+    rows = []
+    for point in curve.points:
+        if point.rate:
+            error = f"{percent(point.rate.lower or 0)} to {percent(point.rate.upper or 0)}"
+            rows.append([point.scope, str(point.sets), str(point.speakers), percent(point.rate.estimate), error])
     header = ["Generalises over", "Sets", "Speakers", "Found", "Simulation error (95%)"]
-    return Table(f"Finding {curve.term.replace(':', ' × ').replace('(Intercept)', 'the preference')}", header, rows)
+    effect = curve.term.replace(":", " × ").replace(INTERCEPT, "the preference")
+    return TextTable(f"Finding {effect}", header, rows)

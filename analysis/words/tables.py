@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..stats.results import ContrastResult, Effect, Interval, ModelTable, Result, Scale, Test
+from ..stats.results import ContrastResult, Effect, Interval, ModelTable, Ratings, Result, Scale, Test
 from .analysis_methods import coding_sentence
 from .findings import sentence_case, where_phrase
 from .names import named, subject_of
@@ -13,7 +13,7 @@ FAMILY_NAMES = {"binomial": "Logistic", "ordinal": "Cumulative logit", "gaussian
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -46,40 +46,43 @@ def interval_basis(contrast: ContrastResult) -> str:
     return f"computed over {contrast.interval_scope}"
 
 
-def conditions_table(contrast: ContrastResult, result: Result) -> Table:
-    measure = result.task_class.heading
-    rows = []
-    for condition in contrast.conditions:
-        mean = condition.mean
-        interval = (
-            f"{answer(mean.lower, result)} to {answer(mean.upper, result)}" if mean and mean.lower is not None else "–"
-        )
-        rows.append(
-            [*condition.levels, f"{condition.judgments:,}", answer(mean.estimate if mean else None, result), interval]
-        )
-    header = [*(factor.name for factor in contrast.factors), "Judgments", measure, "95% interval"]
-    return Table("Conditions", header, rows, len(contrast.factors), [f"Intervals are {interval_basis(contrast)}."])
+def conditions_table(contrast: ContrastResult, result: Result) -> TextTable:
+    rows = [
+        [*condition.levels, f"{condition.judgments:,}", *_mean_cells(condition.mean, result)]
+        for condition in contrast.conditions
+    ]
+    header = [*(factor.name for factor in contrast.factors), "Judgments", result.task_class.heading, "95% interval"]
+    return TextTable("Conditions", header, rows, len(contrast.factors), [f"Intervals are {interval_basis(contrast)}."])
 
 
-def tests_table(contrast: ContrastResult) -> Table:
+def _mean_cells(mean: Interval | None, result: Result) -> list[str]:
+    if mean is None:
+        return ["–", "–"]
+    if mean.lower is None:
+        return [answer(mean.estimate, result), "–"]
+    return [answer(mean.estimate, result), f"{answer(mean.lower, result)} to {answer(mean.upper, result)}"]
+
+
+def tests_table(contrast: ContrastResult) -> TextTable:
     rows = []
     for effect in contrast.effects:
         others = [test for test in (effect.model, effect.plain, effect.exact) if test and test != effect.headline]
         for test in (effect.headline, *others, *effect.further):
-            role = " (headline)" if test is effect.headline else ""
-            name = sentence_case(test.method) + role
-            rows.append(
-                [subject_of(effect), name, test.scale if test.size else "", *_size_cells(test), p_number(test.p)]
-            )
-    note = (
-        "A size is the first level minus the second; for an interaction, the difference between two such differences."
-    )
-    return Table(
-        "Tests", ["Effect", "Test", "Scale", "Size", "95% interval", "p"], rows, 3, [note] if contrast.factors else []
-    )
+            name = sentence_case(test.method)
+            if test is effect.headline:
+                name += " (headline)"
+            scale = test.scale if test.size else ""
+            rows.append([subject_of(effect), name, scale, *_size_cells(test), p_number(test.p)])
+    notes = []
+    if contrast.factors:
+        notes.append(
+            "A size is the first level minus the second; for an interaction, the difference between two such "
+            "differences."
+        )
+    return TextTable("Tests", ["Effect", "Test", "Scale", "Size", "95% interval", "p"], rows, 3, notes)
 
 
-def comparisons_table(contrast: ContrastResult) -> Table:
+def comparisons_table(contrast: ContrastResult) -> TextTable:
     rows = [
         [
             " − ".join(map(named, one.levels)),
@@ -95,34 +98,58 @@ def comparisons_table(contrast: ContrastResult) -> Table:
     notes = [
         f"By the {method}, in {scale}." for method, scale in dict.fromkeys((test.method, test.scale) for test in tests)
     ]
-    return Table("Comparisons", ["Levels", "Where", "Size", "95% interval", "p", "Holm p"], rows, 2, notes)
+    return TextTable("Comparisons", ["Levels", "Where", "Size", "95% interval", "p", "Holm p"], rows, 2, notes)
 
 
-def ratings_table(contrast: ContrastResult) -> Table:
-    ratings, rows, notes = contrast.ratings, [], []
-    for effect in ratings.effects if ratings else ():
-        d, test = effect.cohens_d, effect.likelihood_ratio
-        size = "" if d is None else " (small)" if abs(d) < 0.5 else " (large)" if abs(d) > 0.8 else " (medium)"
-        ratio = [f"χ²({test.df:.0f}) = {number(test.statistic)}", p_number(test.p)] if test else ["–", "–"]
-        rows.append([effect.term.replace(":", " × "), number(effect.difference), number(d) + size, *ratio])
-    if ratings and (score := ratings.differences_in_differences):
+def ratings_table(ratings: Ratings) -> TextTable:
+    rows = [
+        [
+            effect.term.replace(":", " × "),
+            number(effect.difference),
+            _cohens_d_cell(effect.cohens_d),
+            *_likelihood_ratio_cells(effect.likelihood_ratio),
+        ]
+        for effect in ratings.effects
+    ]
+    notes = []
+    if score := ratings.differences_in_differences:
         notes.append(
             f"The differences-in-differences score, (c − d) − (a − b), is {number(score.estimate)} (95% interval "
             f"{_range(score, ratings.scale)}). By convention it subtracts the other way round from the interaction."
         )
-    title = f"After Mahowald et al., in {ratings.scale}" if ratings else ""
-    return Table(title, ["Effect", "Difference", "Cohen's d", "Likelihood ratio", "p"], rows, 1, notes)
+    header = ["Effect", "Difference", "Cohen's d", "Likelihood ratio", "p"]
+    return TextTable(f"After Mahowald et al., in {ratings.scale}", header, rows, 1, notes)
 
 
-def speaker_scores_table(contrast: ContrastResult) -> Table:
+def _cohens_d_cell(d: float | None) -> str:
+    if d is None:
+        return "–"
+    if abs(d) < 0.5:
+        return f"{number(d)} (small)"
+    if abs(d) > 0.8:
+        return f"{number(d)} (large)"
+    return f"{number(d)} (medium)"
+
+
+def _likelihood_ratio_cells(test: Test | None) -> list[str]:
+    if test is None:
+        return ["–", "–"]
+    return [f"χ²({test.df:.0f}) = {number(test.statistic)}", p_number(test.p)]
+
+
+def speaker_scores_table(contrast: ContrastResult) -> TextTable:
     scores = contrast.ratings.by_speaker if contrast.ratings else {}
     rows = [[speaker, number(score)] for speaker, score in scores.items()]
-    return Table("Differences in differences, by participant", ["Participant", "Score"], rows)
+    return TextTable("Differences in differences, by participant", ["Participant", "Score"], rows)
 
 
-def model_table(model: ModelTable, fitted_by: str = "maximum likelihood") -> Table:
-    with_p = model.coefficients[0].p is not None
-    rows = [[c.term, number(c.estimate, 3), number(c.se, 3), p_number(c.p)][: 3 + with_p] for c in model.coefficients]
+def model_table(model: ModelTable, fitted_by: str = "maximum likelihood") -> TextTable:
+    header = ["Term", "Estimate", "SE"]
+    rows = [[one.term, number(one.estimate, 3), number(one.se, 3)] for one in model.coefficients]
+    if model.coefficients[0].p is not None:
+        header.append("p")
+        for row, coefficient in zip(rows, model.coefficients, strict=True):
+            row.append(p_number(coefficient.p))
     sds = "; ".join(f"{one.group} {named(one.term)} {number(one.sd)}".replace("  ", " ") for one in model.variations)
     notes = [
         (
@@ -132,31 +159,28 @@ def model_table(model: ModelTable, fitted_by: str = "maximum likelihood") -> Tab
     ]
     if model.sentences_p is not None:
         notes.append(f"Against the same model by speaker only: {p_phrase(model.sentences_p)}.")
-    return Table(model.formula, ["Term", "Estimate", "SE", "p"][: 3 + with_p], rows, 1, notes + model.notes)
+    return TextTable(model.formula, header, rows, 1, notes + model.notes)
 
 
-def myers_comparison_table(contrast: ContrastResult) -> Table:
+def myers_comparison_table(contrast: ContrastResult) -> TextTable:
     rows = [
         [model.formula, number(model.log_likelihood), p_number(model.sentences_p)] for model in contrast.myers_models
     ]
-    return Table("Myers' models compared", ["Model", "Log likelihood", "p for adding sentences"], rows)
+    return TextTable("Myers' models compared", ["Model", "Log likelihood", "p for adding sentences"], rows)
 
 
-def main_tables(contrast: ContrastResult, result: Result) -> list[Table]:
+def main_tables(contrast: ContrastResult, result: Result) -> list[TextTable]:
     if snap := contrast.snap:
         bounds = [number(value, 3) for value in (snap.mean, snap.lower_95, snap.lower_99, snap.wilson_95)]
         header = ["Speakers", "Agreed", "Posterior mean", "95% bound", "99% bound", "Wilson 95% bound"]
-        return [Table("SNAP", header, [[str(snap.n), str(snap.agreed), *bounds]], 0, ["The bounds are one-sided."])]
-    tables = [
-        conditions_table(contrast, result),
-        tests_table(contrast),
-        comparisons_table(contrast),
-        ratings_table(contrast),
-    ]
+        return [TextTable("SNAP", header, [[str(snap.n), str(snap.agreed), *bounds]], 0, ["The bounds are one-sided."])]
+    tables = [conditions_table(contrast, result), tests_table(contrast), comparisons_table(contrast)]
+    if contrast.ratings:
+        tables.append(ratings_table(contrast.ratings))
     return [table for table in tables if table.rows]
 
 
-def model_tables(contrast: ContrastResult) -> list[Table]:
+def model_tables(contrast: ContrastResult) -> list[TextTable]:
     tables = []
     if contrast.model:
         tables.append(model_table(contrast.model, "maximum likelihood with weak priors, which the likelihood includes"))
@@ -171,16 +195,21 @@ def model_tables(contrast: ContrastResult) -> list[Table]:
 def coefficients_note(contrast: ContrastResult) -> str:
     """How to read a model's coefficients."""
     factors = contrast.analyses[0].factors if contrast.analyses else []
-    meanings = ["a two-level factor's coefficient is half of its difference"]
-    meanings += ["that of two such factors' interaction is a quarter of its size", "and that of three an eighth"]
+    meanings = [
+        "a two-level factor's coefficient is half of its difference",
+        "that of two such factors' interaction is a quarter of its size",
+        "and that of three an eighth",
+    ]
     two_level = sum(len(factor.levels) == 2 for factor in factors)
     if not two_level:
         return coding_sentence(factors)
     return f"{coding_sentence(factors)} So {'; '.join(meanings[:two_level])}."
 
 
-def myers_tables(contrast: ContrastResult) -> list[Table]:
-    return [myers_comparison_table(contrast), *map(model_table, contrast.myers_models)] if contrast.myers_models else []
+def myers_tables(contrast: ContrastResult) -> list[TextTable]:
+    if not contrast.myers_models:
+        return []
+    return [myers_comparison_table(contrast), *map(model_table, contrast.myers_models)]
 
 
 def _myers_cell(contrast: ContrastResult, effect: Effect) -> str:
@@ -189,7 +218,7 @@ def _myers_cell(contrast: ContrastResult, effect: Effect) -> str:
     return f"{p_number(found.p)} ({number(found.estimate, 1)})" if found else "–"
 
 
-def overview_table(result: Result) -> Table:
+def overview_table(result: Result) -> TextTable:
     """Every effect of every contrast, after Table 1 of Myers (2009)."""
     rows = [
         [
@@ -197,7 +226,9 @@ def overview_table(result: Result) -> Table:
             subject_of(effect) + (" †" if effect.main and len(contrast.effects) > 1 else ""),
             LABELS[effect.verdict],
             *_size_cells(effect.headline),
-            *(p_number(p) for p in (effect.p, effect.p_holm, effect.exact_p)),
+            p_number(effect.p),
+            p_number(effect.p_holm),
+            p_number(effect.exact_p),
             _myers_cell(contrast, effect),
         ]
         for contrast in result.contrasts
@@ -214,4 +245,4 @@ def overview_table(result: Result) -> Table:
         claims = "predictions" if result.tally.predicted else "main effects"
         notes.append(f"Holm's correction is across the {result.tally.claims} {claims}.")
     header = ["Contrast", "Effect", "Verdict", "Size", "95% interval", "p", "Holm p", "Exact p", "Myers' p"]
-    return Table("All contrasts", header, rows, 3, notes)
+    return TextTable("All contrasts", header, rows, 3, notes)

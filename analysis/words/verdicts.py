@@ -211,7 +211,9 @@ def tally_sentence(result: Result) -> str:
 
 def caveats(result: Result) -> list[str]:
     """What must be read before any verdict."""
-    found = ["These answers are simulated. No person gave them."] if result.simulated else []
+    found = []
+    if result.simulated:
+        found.append("These answers are simulated. No person gave them.")
     if result.interim:
         found.append(
             f"Interim: {result.participants} of the {result.planned} planned participants count so far. Stopping "

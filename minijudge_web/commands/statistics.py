@@ -2,15 +2,18 @@
 
 import json
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from analysis.stats.inputs import Family
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def compiling_notice() -> Any:
+def compiling_notice() -> AbstractContextManager[object]:
     """Says why the first model after installing is slow."""
     from numba.core import event
 
@@ -35,7 +38,7 @@ def compiling_notice() -> Any:
 @click.option("--reml", is_flag=True, help="Fit a gaussian model by REML, not maximum likelihood.")
 @click.option("--priors", is_flag=True, help="Add weak priors on the coefficients and standard deviations.")
 @as_json
-def fit(file: Path, formula: str, family: Any, reml: bool, priors: bool, as_json: bool) -> None:
+def fit(file: Path, formula: str, family: Family, reml: bool, priors: bool, as_json: bool) -> None:
     """Fit one mixed model, written in lme4's formula syntax."""
     from analysis.importing.named_columns import open_table, read_columns
     from analysis.stats.mixed import fit_mixed
@@ -49,12 +52,16 @@ def fit(file: Path, formula: str, family: Any, reml: bool, priors: bool, as_json
         model = fit_mixed(formula, data, family, reml=reml, priors=priors)
         coefficients = model.coefficients.to_dict("index")
     if not as_json:
-        return click.echo(model)
+        click.echo(model)
+        return
     described = {
         "log_likelihood": model.log_likelihood,
         "coefficients": coefficients,
         "variance_components": model.variance_components.reset_index().to_dict("records"),
         "rows": len(model.answers),
-        **{name: getattr(model, name) for name in ("converged", "singular", "separated", "notes")},
+        "converged": model.converged,
+        "singular": model.singular,
+        "separated": model.separated,
+        "notes": model.notes,
     }
     click.echo(json.dumps(described, indent=2, ensure_ascii=False))

@@ -11,16 +11,19 @@ from analysis.stats import analyze
 from analysis.stats.exact import claims_test, conditional_test, fisher_test, sign_test
 from analysis.stats.randomisation import permutation_test, sign_flip_test
 
+from .data import COLUMNS
+
 CODES = [(1, 1, -1, -1), (1, -1, 1, -1), (1, -1, -1, 1)]
 CELLS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 def run(rows, factors=("F", "G"), **options):
     data = pd.DataFrame(rows, columns=["Speaker", "Set", *factors, "Judgment"])
-    return analyze(data, response="Judgment", participant="Speaker", set="Set", factors=factors, **options)
+    return analyze(data, factors=factors, **COLUMNS, **options)
 
 
 def between(yes, totals, cells=CELLS):
+    """Rows in which each speaker gives one answer: in each cell, so many yeses of so many."""
     answers = [(*cell, int(i < y)) for cell, y, n in zip(cells, yes, totals, strict=True) for i in range(n)]
     return [(speaker, 1, *answer) for speaker, answer in enumerate(answers)]
 
@@ -65,7 +68,8 @@ def test_conditional_test_gives_table_1():
 
 
 def test_conditional_test_with_unequal_cells_by_brute_force():
-    yes, totals = (1, 3, 2, 1), (3, 4, 2, 3)
+    yes = (1, 3, 2, 1)
+    totals = (3, 4, 2, 3)
     design = np.array([(1, *code) for code in zip(*CODES, strict=True)]).repeat(totals, axis=0)
     sums = np.array(list(product((0, 1), repeat=sum(totals)))) @ design
     observed = np.array([row[-1] for row in between(yes, totals)]) @ design
@@ -95,15 +99,18 @@ def test_several_claims():
     assert claims_test(0, 6) == 1
 
 
-@pytest.mark.parametrize("kind", ["whole", "thirds", "real"])
-def test_sign_flips_by_brute_force(kind):
+@pytest.mark.parametrize(
+    "draw_scores",
+    [
+        pytest.param(lambda generator: generator.integers(-3, 6, 10) / 1, id="whole"),
+        pytest.param(lambda generator: generator.integers(-3, 6, 10) / 3, id="thirds"),
+        pytest.param(lambda generator: generator.normal(0.5, 1, 10), id="real"),
+    ],
+)
+def test_sign_flips_by_brute_force(draw_scores):
     generator = np.random.default_rng(1)
     for _ in range(20):
-        scores = (
-            generator.normal(0.5, 1, 10)
-            if kind == "real"
-            else generator.integers(-3, 6, 10) / ((kind != "whole" and 3) or 1)
-        )
+        scores = draw_scores(generator)
         sums = np.array(list(product((-1, 1), repeat=10))) @ scores
         assert sign_flip_test(scores[:, None]) == (pytest.approx(np.mean(abs(sums) >= abs(scores.sum()) - 1e-9)), False)
 
@@ -117,7 +124,8 @@ def test_many_real_scores_are_resampled_repeatably():
 def test_permutations_by_brute_force():
     generator = np.random.default_rng(3)
     for _ in range(20):
-        scores, group = generator.integers(0, 5, 10) / 4, np.repeat([0, 1], [4, 6])
+        scores = generator.integers(0, 5, 10) / 4
+        group = np.repeat([0, 1], [4, 6])
         splits = [np.isin(range(10), chosen) for chosen in combinations(range(10), 4)]
         differences = np.array([abs(scores[first].mean() - scores[~first].mean()) for first in splits])
         found = permutation_test(scores[:, None], group, np.zeros(10, int), np.array([[1, -1]]))

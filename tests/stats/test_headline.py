@@ -1,6 +1,7 @@
 """Which test is the headline, and how it behaves at the edges."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,24 +11,25 @@ from scipy import stats
 from analysis.planning.layouts import planned_layout
 from analysis.stats import analyze
 from analysis.stats.headline import Tests as StudyTests
-from analysis.stats.study import z_scores
+from analysis.stats.simulation import with_answers
 from experiments.design.lists import FactorPlan, ListPlan
+from experiments.tasks import TASKS
+
+LOW_AND_HIGH = {"binary": (0, 1), "points": (1, 7), "continuous": (5, 95)}
 
 
 def layout(distribution, speakers, sets, factors=1, task="yes-no"):
-    plan = ListPlan(
-        [FactorPlan(name, "ab") for name in "FG"[: factors + (task == "forced-choice")]],
-        distribution,
-        task == "forced-choice",
-    )
-    return planned_layout(plan, task, speakers, sets)
+    plans = [FactorPlan(name, "ab") for name in "FG"[:factors]]
+    compares = TASKS[task].compares
+    if compares:
+        plans.insert(0, FactorPlan("Choice", "ab"))
+    return planned_layout(ListPlan(plans, distribution, compares), task, speakers, sets)
 
 
 def answered(study, good):
-    low, high = {"points": (1, 7), "continuous": (5, 95)}.get(study.task.measurement, (0, 1))
-    answer = np.where(np.isin(study.condition, good), high, low).astype(float)
-    study = replace(study, answer=answer)
-    return study if study.binary else study.standardised(z_scores(study.speaker, answer))
+    """Everyone gives the good conditions one high answer, and the rest one low one."""
+    low, high = LOW_AND_HIGH[study.task.measurement]
+    return with_answers(study, np.where(np.isin(study.condition, good), high, low).astype(float))
 
 
 @pytest.mark.parametrize(
@@ -52,18 +54,15 @@ def test_the_design_picks_the_scope(speakers, sets, scope):
 def test_unanimous_data_never_loses_significance_as_it_grows(task, distribution, factors, good, term):
     lists = 1 if distribution == "all" else 2**factors
     sizes = [n for n in (4, 6, 7, 8, 12, 16) if n % lists == 0]
-    significant = {
-        (speakers, sets): StudyTests.of(answered(layout(distribution, speakers, sets, factors, task), good))
-        .headline(term)
-        .significant
-        for speakers in sizes
-        for sets in sizes
-    }
+    significant = {}
+    for speakers, sets in product(sizes, sizes):
+        study = answered(layout(distribution, speakers, sets, factors, task), good)
+        significant[speakers, sets] = StudyTests.of(study).headline(term).significant
     assert significant[16, 16]
     for (speakers, sets), found in significant.items():
-        assert not found or all(later for (s, n), later in significant.items() if s >= speakers and n >= sets), (
-            significant
-        )
+        if found:
+            larger = [size for size in significant if size[0] >= speakers and size[1] >= sets]
+            assert all(significant[size] for size in larger), significant
 
 
 def test_a_unanimous_forced_choice_is_significant_from_six_speakers_on():
@@ -84,12 +83,8 @@ def test_an_all_or_nothing_cell_gives_a_finite_interval_that_agrees_with_p():
     [(("ab", "abc"), "latin-square", 12), (("ab",) * 3, "all", 8), (("ab",) * 3, "latin-square", 16)],
 )
 def test_unanimity_in_a_larger_design_stays_significant_at_eight_sets(levels, distribution, speakers):
-    study = planned_layout(
-        ListPlan([FactorPlan(*factor) for factor in zip("FGH", levels, strict=False)], distribution),
-        "yes-no",
-        speakers,
-        8,
-    )
+    factors = [FactorPlan(name, own) for name, own in zip("FGH", levels, strict=False)]
+    study = planned_layout(ListPlan(factors, distribution), "yes-no", speakers, 8)
     tests = StudyTests.of(answered(study, range(study.conditions - 1)))
     assert (tests.scope, tests.headline(study.terms[-1]).significant) == ("speakers and sets", True)
 

@@ -1,7 +1,4 @@
-"""The models against R. tests/reference holds simulated data with the answers of lme4, lmerTest and clmm."""
-
-import json
-from pathlib import Path
+"""The models against R, and against their formulas written out."""
 
 import numpy as np
 import pandas as pd
@@ -12,12 +9,7 @@ from analysis.stats import Priors, fit_mixed
 from analysis.stats.mixed import islands
 from analysis.stats.mixed.kernel.search import probe
 
-FOLDER = Path(__file__).parents[1] / "reference"
-CASES = json.loads((FOLDER / "expected.json").read_text())
-
-
-def data_of(name):
-    return pd.read_csv(FOLDER / f"{name}.csv")
+from .data import CASES, data_of
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -67,14 +59,18 @@ def test_reml_on_a_balanced_design_is_the_paired_t_test():
 def test_a_nested_linear_model_against_the_dense_formulas(reml):
     data = data_of("linear_maximal").query("Speaker <= 8").assign(Year=lambda d: 2000 + 9 * d.Order)
     fit = fit_mixed("Judgment ~ F + Year + (1|Speaker/G)", data, reml=reml)
-    speaker, group = data.Speaker.to_numpy(), data.G.to_numpy()
-    same, variances = speaker[:, None] == speaker, fit.variance_components.variance.droplevel("term")
+    speaker = data.Speaker.to_numpy()
+    group = data.G.to_numpy()
+    same = speaker[:, None] == speaker
+    variances = fit.variance_components.variance.droplevel("term")
     covariance = variances.Speaker * same + variances["Speaker:G"] * (same & (group[:, None] == group))
     covariance += variances.Residual * np.eye(len(data))
     x = np.column_stack([np.ones(len(data)), data.F, data.Year])
-    information, residuals = x.T @ np.linalg.solve(covariance, x), data.Judgment.to_numpy() - x @ fit.estimates
+    information = x.T @ np.linalg.solve(covariance, x)
+    residuals = data.Judgment.to_numpy() - x @ fit.estimates
     expected = stats.multivariate_normal.logpdf(residuals, cov=covariance)
-    expected += reml * (3 * np.log(2 * np.pi) - np.linalg.slogdet(information)[1]) / 2
+    if reml:
+        expected += (3 * np.log(2 * np.pi) - np.linalg.slogdet(information)[1]) / 2
     assert fit.log_likelihood == pytest.approx(expected, abs=1e-6)
     assert list(fit.coefficients.se) == pytest.approx(np.sqrt(np.linalg.inv(information).diagonal()), rel=1e-5)
     modes = variances.Speaker * np.bincount(speaker, np.linalg.solve(covariance, residuals))[1:]
@@ -88,7 +84,9 @@ def test_priors_against_a_plain_laplace_approximation():
         *beta, sd = parameters
         total = np.dot(beta, beta) / (2 * 2.5**2) + 2 * sd - np.log(sd)
         for _, rows in data.groupby("Speaker"):
-            fixed, y, u = beta[0] + beta[1] * rows.F.to_numpy(), rows.Judgment.to_numpy(), 0.0
+            fixed = beta[0] + beta[1] * rows.F.to_numpy()
+            y = rows.Judgment.to_numpy()
+            u = 0.0
             for _ in range(8):
                 mean = special.expit(fixed + sd * u)
                 curvature = 1 + sd**2 * (mean * (1 - mean)).sum()

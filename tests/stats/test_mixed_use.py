@@ -8,7 +8,7 @@ import pytest
 
 from analysis.stats import DataError, fit_mixed
 
-from .test_mixed_reference import CASES, FOLDER, data_of
+from .data import CASES, FOLDER, data_of
 
 DATA = data_of("logit_small").assign(
     A=lambda d: np.array(["b", "C", "a"])[d.Set % 3],
@@ -18,7 +18,7 @@ DATA = data_of("logit_small").assign(
 PLAIN = "Judgment ~ F*G + (1|Speaker)"
 
 
-def usable(fit):
+def notes_of_usable(fit):
     assert fit.converged
     assert np.isfinite(fit.coefficients.to_numpy()).all()
     assert np.isfinite(fit.log_likelihood)
@@ -69,7 +69,7 @@ def test_separation_gives_finite_estimates_and_the_plain_likelihood(family, resp
     perfect = (DATA.F == 1) & (DATA.G == 1)
     data = DATA.assign(**{response: DATA[response].mask(perfect, top)})
     fit = fit_mixed(f"{response} ~ F*G + (1|Speaker)", data, family)
-    assert "weak priors" in usable(fit)
+    assert "weak priors" in notes_of_usable(fit)
     assert fit.coefficients.se.max() < 2
     assert fit.coefficients.p["F"] < 0.01
     without = fit_mixed(f"{response} ~ F + G + (1|Speaker)", data[~perfect], family)
@@ -77,18 +77,20 @@ def test_separation_gives_finite_estimates_and_the_plain_likelihood(family, resp
 
 
 def test_awkward_data_gives_a_result_with_a_note():
-    assert "weak priors" in usable(fit_mixed(PLAIN, DATA.assign(Judgment=1), "binomial"))
-    assert "singular" in usable(fit_mixed("Order ~ F + (1|Speaker)", DATA))
-    assert "determine them: H" in usable(
+    assert "weak priors" in notes_of_usable(fit_mixed(PLAIN, DATA.assign(Judgment=1), "binomial"))
+    assert "singular" in notes_of_usable(fit_mixed("Order ~ F + (1|Speaker)", DATA))
+    assert "determine them: H" in notes_of_usable(
         fit_mixed("Judgment ~ F + H + (1|Speaker)", DATA.assign(H=1 - 2 * DATA.F), "binomial")
     )
-    assert "Set has a single level" in usable(fit_mixed(f"{PLAIN} + (1|Set)", DATA.assign(Set=1), "binomial"))
-    assert "implausibly large" in usable(fit_mixed(PLAIN, DATA.assign(Judgment=(DATA.Speaker > 3) * 1), "binomial"))
+    assert "Set has a single level" in notes_of_usable(fit_mixed(f"{PLAIN} + (1|Set)", DATA.assign(Set=1), "binomial"))
+    assert "implausibly large" in notes_of_usable(
+        fit_mixed(PLAIN, DATA.assign(Judgment=(DATA.Speaker > 3).astype(int)), "binomial")
+    )
 
 
 def test_missing_answers_are_left_out_and_counted():
     fit = fit_mixed(PLAIN, DATA.assign(Judgment=DATA.Judgment.astype("Int64").mask(DATA.index < 7)), "binomial")
-    assert "7 of 400 rows" in usable(fit)
+    assert "7 of 400 rows" in notes_of_usable(fit)
     assert fit.log_likelihood == pytest.approx(fit_mixed(PLAIN, DATA[7:], "binomial").log_likelihood)
 
 
@@ -117,15 +119,17 @@ def test_hopeless_data_gives_a_plain_message(family, changes, message):
 
 @pytest.mark.parametrize("family", ["binomial", "gaussian", "ordinal"])
 def test_tiny_random_studies_never_crash(family):
-    generator, fitted = np.random.default_rng(7), 0
+    generator = np.random.default_rng(7)
+    response = "Judgment" if family == "binomial" else "Rating"
+    formula = f"{response} ~ F*G + (F|Speaker) + (1|Set)"
+    fitted = 0
     for _ in range(60):
         data = DATA[(DATA.Speaker <= generator.integers(2, 6)) & (DATA.Set <= generator.integers(1, 4))]
         data = data.sample(frac=0.8, random_state=generator).assign(
             Rating=lambda d: d.Rating * generator.choice([1, 1000])
         )
-        formula = f"{'Judgment' if family == 'binomial' else 'Rating'} ~ F*G + (F|Speaker) + (1|Set)"
         try:
-            usable(fit_mixed(formula, data, family))
+            notes_of_usable(fit_mixed(formula, data, family))
             fitted += 1
         except DataError:
             continue
@@ -133,7 +137,8 @@ def test_tiny_random_studies_never_crash(family):
 
 
 def test_likelihood_ratio():
-    small, large = (fit_mixed(f"Judgment ~ {f} + (1|Speaker)", DATA, "binomial") for f in ("F + G", "F*G"))
+    small = fit_mixed("Judgment ~ F + G + (1|Speaker)", DATA, "binomial")
+    large = fit_mixed("Judgment ~ F*G + (1|Speaker)", DATA, "binomial")
     ratio = large.compare(small)
     assert (ratio.statistic, ratio.df) == (2 * (large.log_likelihood - small.log_likelihood), 1)
     assert ratio.p == pytest.approx(large.coefficients.p["F:G"], rel=0.1)
@@ -143,10 +148,13 @@ def test_likelihood_ratio():
 
 @pytest.mark.parametrize("name", ["logit_intercept_only", "linear_slopes", "ordinal_slopes"])
 def test_refits_to_simulated_answers_recover_the_fit_and_equal_fresh_fits(name):
-    case, data, generator = CASES[name], data_of(name), np.random.default_rng(3)
+    case = CASES[name]
+    data = data_of(name)
+    generator = np.random.default_rng(3)
     fit = fit_mixed(case["formula"], data, case["family"])
     refits = [fit.refit(fit.simulate(generator)) for _ in range(100)]
-    estimates, errors = np.array([refit.estimates for refit in refits]), fit.coefficients.se.to_numpy()
+    estimates = np.array([refit.estimates for refit in refits])
+    errors = fit.coefficients.se.to_numpy()
     assert np.abs((estimates.mean(axis=0) - fit.estimates) / errors).max() < 0.4
     assert estimates.std(axis=0) == pytest.approx(errors, rel=0.25)
     fresh = fit_mixed(case["formula"], data.assign(Judgment=refits[0].answers), case["family"])

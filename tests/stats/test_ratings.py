@@ -7,9 +7,7 @@ from scipy import stats
 
 from analysis.stats import DataError, analyze, fit_mixed
 
-from .test_mixed_reference import data_of
-
-COLUMNS = {"response": "Judgment", "participant": "Speaker", "set": "Set"}
+from .data import COLUMNS, data_of
 
 
 def standardised(data):
@@ -76,12 +74,13 @@ def test_three_levels_get_a_joint_test_and_holm_comparisons():
 
 
 def test_several_contrasts_get_holm_and_the_binomial_test():
-    rows = [
-        (s, 1, c, f, int(f == 1 or s >= n)) for c, n in enumerate([9, 8, 7, 6, 2, 0]) for s in range(9) for f in (1, -1)
-    ]
-    result = analyze(
-        pd.DataFrame(rows, columns=["Speaker", "Set", "C", "F", "Judgment"]), factors=["F"], contrast="C", **COLUMNS
-    )
+    rows = []
+    for contrast, rejecters in enumerate([9, 8, 7, 6, 2, 0]):
+        for speaker in range(9):
+            rows.append((speaker, 1, contrast, 1, 1))
+            rows.append((speaker, 1, contrast, -1, int(speaker >= rejecters)))
+    data = pd.DataFrame(rows, columns=["Speaker", "Set", "C", "F", "Judgment"])
+    result = analyze(data, factors=["F"], contrast="C", **COLUMNS)
     assert [contrast.effects[0].p_holm for contrast in result.contrasts] == pytest.approx(
         [6 / 256, 5 / 128, 4 / 64, 3 / 32, 1, 1]
     )
@@ -91,10 +90,10 @@ def test_several_contrasts_get_holm_and_the_binomial_test():
 def test_myers_models_are_lme4s():
     data = data_of("logit_satiation")
     models = analyze(data, factors=["F", "G"], order="Order", **COLUMNS).contrasts[0].myers_models
-    assert [model.formula.split(" ~ ")[1].split(" + (")[0] for model in models[::2]] == [
-        "F*G",
-        "F*G + Order",
-        "F*G*Order",
+    assert [model.formula for model in models[::2]] == [
+        "Judgment ~ F*G + (1|Speaker)",
+        "Judgment ~ F*G + Order + (1|Speaker)",
+        "Judgment ~ F*G*Order + (1|Speaker)",
     ]
     assert models[-1].log_likelihood == pytest.approx(-2464.90523838, abs=1e-4)
     assert models[-1].sentences_p < 0.001

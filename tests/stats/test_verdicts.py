@@ -20,9 +20,7 @@ from benchmarks.calibration import LATIN, Cell, claims
 from benchmarks.populations import Even, Fitted, Uneven
 from experiments import models
 
-from .test_mixed_reference import data_of
-
-COLUMNS = {"response": "Judgment", "participant": "Speaker", "set": "Set"}
+from .data import COLUMNS, data_of
 
 
 def simulated(cell, seed=1):
@@ -176,8 +174,8 @@ def test_dissent_is_reported_where_speakers_differ_and_seldom_where_they_do_not(
 
 def table_of(conditions, speakers, sets, rating):
     generator = np.random.default_rng(1)
-    rows = product(range(speakers), range(sets), conditions)
-    data = pd.DataFrame([(*row[:2], *row[2]) for row in rows], columns=["Speaker", "Set", "F", "G"])
+    rows = [(speaker, item, f, g) for speaker, item, (f, g) in product(range(speakers), range(sets), conditions)]
+    data = pd.DataFrame(rows, columns=["Speaker", "Set", "F", "G"])
     means = [rating(f + g) for f, g in zip(data.F, data.G, strict=True)]
     return data.assign(Judgment=generator.normal(means, 1.2).round().clip(1, 7))
 
