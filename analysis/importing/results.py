@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from ..stats.pipeline import Progress, analyze
-from ..stats.results import Factor, Result
+from ..stats.pipeline import ProgressCallback, analyze
+from ..stats.results import Result, StudyFactor
 from .tidy import Imported
 
 
-def imported_results(imported: Imported, progress: Progress | None = None) -> Result:
+def imported_results(imported: Imported, progress: ProgressCallback | None = None) -> Result:
     task: Any = imported.task
     result = analyze(
         imported.table,
@@ -16,7 +16,7 @@ def imported_results(imported: Imported, progress: Progress | None = None) -> Re
         order="order" if "order" in imported.table else None,
         factors=imported.factors,
         task=task,
-        choice=Factor("Choice", imported.choice) if len(imported.choice) == 2 else None,
+        choice=StudyFactor("Choice", imported.choice) if len(imported.choice) == 2 else None,
         smallest_effect=imported.smallest_effect,
         snap=imported.is_snap,
         progress=progress,

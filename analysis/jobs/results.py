@@ -15,10 +15,10 @@ from ..importing.storage import unpacked
 from ..models import Analysis
 from ..stats.inputs import Claim
 from ..stats.pipeline import analyse_claims
-from ..stats.results import Factor
+from ..stats.results import StudyFactor
 
 
-def choice_of(contrast: ContrastMaterials) -> Factor | None:
+def choice_of(contrast: ContrastMaterials) -> StudyFactor | None:
     """In forced choice, the first factor, with its predicted level first."""
     if not contrast.plan.compares:
         return None
@@ -26,11 +26,11 @@ def choice_of(contrast: ContrastMaterials) -> Factor | None:
     levels = list(factor.levels)
     if contrast.predicted_choice:
         levels.reverse()
-    return Factor(factor.name, levels)
+    return StudyFactor(factor.name, levels)
 
 
 def claim_of(contrast: ContrastMaterials, columns: dict[str, str]) -> Claim:
-    factors = [Factor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
+    factors = [StudyFactor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
     if choice := choice_of(contrast):
         return Claim(contrast.name, factors[1:], [columns[factor.name] for factor in factors[1:]], choice=choice)
     return Claim(contrast.name, factors, [columns[factor.name] for factor in factors], contrast.starred)

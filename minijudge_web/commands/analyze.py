@@ -91,9 +91,9 @@ def _summary(result: Any) -> str:
 
     parts = ["\n".join(result.notes), tally_sentence(result)]
     for section in (contrast_section(contrast, result, []) for contrast in result.contrasts):
-        parts.append(f"== {section['name']}: {', '.join(section['counts'])}")
-        parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section["verdicts"]]
-        parts += [*section["notes"], *(table.as_text() for table in section["tables"])]
+        parts.append(f"== {section.name}: {', '.join(section.counts)}")
+        parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section.verdicts]
+        parts += [*section.notes, *(table.as_text() for table in section.tables)]
     return "\n\n".join(filter(None, parts))
 
 

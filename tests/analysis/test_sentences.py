@@ -12,7 +12,7 @@ import pytest
 from analysis.exports.sections import contrast_section
 from analysis.stats.inputs import Claim
 from analysis.stats.pipeline import analyse_claims
-from analysis.stats.results import Factor, Result
+from analysis.stats.results import Result, StudyFactor
 from analysis.words.methods import methods_paragraph
 from analysis.words.numbers import p_phrase
 from analysis.words.paragraphs import results_paragraphs
@@ -56,7 +56,7 @@ def case(seed):
     for factor, level in zip(study.factors, study.levels, strict=True):
         table[factor.name] = np.array(factor.levels)[level]
     if cell.task == "forced-choice":
-        claim = Claim("main", study.factors, names, choice=Factor("Choice", ["first", "second"]))
+        claim = Claim("main", study.factors, names, choice=StudyFactor("Choice", ["first", "second"]))
     else:
         claim = Claim("main", study.factors, names, generator.choice([[], [0], [1], [study.conditions - 1]]))
     result = analyse_claims(table, [claim], cell.task, RANGES.get(cell.task, [0, 1]), generator.choice([0.5, 1.5]))
@@ -182,7 +182,7 @@ def test_the_methods_name_what_ran_and_nothing_else(seed):
 def test_a_page_can_be_laid_out_with_finite_numbers(seed):
     result = case(seed)[1]
     section = contrast_section(result.contrasts[0], result, [])
-    text = " ".join([*(table.as_text() for table in section["tables"]), *results_paragraphs(result)])
+    text = " ".join([*(table.as_text() for table in section.tables), *results_paragraphs(result)])
     assert not re.search(r"\b(nan|inf|None)\b|1\.000\b(?! )|p [=<>]", text)
     assert all(effect.p is None or math.isfinite(effect.p) for effect in result.contrasts[0].effects)
 
