@@ -11,10 +11,11 @@ import pandas as pd
 
 from ..errors import DataError
 from ..task_kinds import YES_NO, Family
-from .formula import Formula, Term
+from .formula import Formula, FormulaTerm
 
 INTERCEPT = "(Intercept)"
 MOST_COLUMNS = 500
+MOST_SCALE_POINTS = 101
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def build_design(formula: Formula, data: pd.DataFrame, family: Family) -> tuple[
 
     groupings = []
     for group in formula.groups:
-        name, levels = ":".join(group), _combined([_categories(table[name]) for name in group])
+        name = ":".join(group)
+        levels = _combined([_categories(table[column]) for column in group])
         if len(levels.labels) < 2:
             notes.append(f"{name} has a single level, so its random effects are left out.")
         elif family == "gaussian" and len(levels.labels) == rows:
@@ -86,14 +88,16 @@ def build_design(formula: Formula, data: pd.DataFrame, family: Family) -> tuple[
 
 
 def _complete_rows(data: pd.DataFrame, names: list[str]) -> tuple[dict[str, Any], list[str]]:
-    table, missing = {}, np.zeros(len(data), bool)
+    table = {}
+    missing = np.zeros(len(data), bool)
     for name in names:
         if name not in data.columns:
             raise DataError(f"There is no column {name}. The columns are {', '.join(map(str, data.columns))}.")
         column = data[name]
         if column.ndim > 1:
             raise DataError(f"More than one column is called {name}.")
-        table[name] = values = column.values
+        values = column.values
+        table[name] = values
         if values.dtype.kind not in "iub" or not isinstance(values, np.ndarray):
             missing |= pd.isna(values)
     if missing.all():
@@ -117,7 +121,10 @@ def _categories(values: Any) -> _Categories:
     labels = found.tolist()
     if isinstance(values, pd.Categorical):
         return _Categories(labels, codes)
-    keys = labels if values.dtype.kind in "iufb" else [(str(x).casefold(), str(x).swapcase()) for x in labels]
+    if values.dtype.kind in "iufb":
+        keys = labels
+    else:
+        keys = [(str(label).casefold(), str(label).swapcase()) for label in labels]
     order = sorted(range(len(labels)), key=keys.__getitem__)
     return _Categories([labels[index] for index in order], np.argsort(order)[codes])
 
@@ -153,12 +160,13 @@ def _variable(name: str, values: Any) -> np.ndarray | _Categories:
     return categories
 
 
-def _columns(terms: Sequence[Term], variables: dict[str, np.ndarray | _Categories], rows: int) -> Columns:
+def _columns(terms: Sequence[FormulaTerm], variables: dict[str, np.ndarray | _Categories], rows: int) -> Columns:
     names: list[str] = []
     values: list[np.ndarray] = []
     has_baseline = () in terms
     for position, term in enumerate(terms):
-        parts, width = [], 1
+        parts = []
+        width = 1
         for name in term:
             variable = variables[name]
             if isinstance(variable, np.ndarray):
@@ -168,12 +176,15 @@ def _columns(terms: Sequence[Term], variables: dict[str, np.ndarray | _Categorie
             rest = set(term) - {name}
             covered = any(rest <= set(other) for other in terms[:position]) if rest else has_baseline
             has_baseline = has_baseline or not rest
-            width *= len(variable.labels) - covered
+            coded_levels = list(enumerate(variable.labels))
+            if covered:
+                del coded_levels[0]
+            width *= len(coded_levels)
             if len(names) + width > MOST_COLUMNS:
                 raise DataError(
                     f"With {name}'s {len(variable.labels)} levels, the model has over {MOST_COLUMNS} columns."
                 )
-            parts.append([(f"{name}{x}", variable.codes == code) for code, x in enumerate(variable.labels)][covered:])
+            parts.append([(f"{name}{label}", variable.codes == code) for code, label in coded_levels])
         for combination in product(*reversed(parts)):
             names.append(":".join(label for label, _ in reversed(combination)) or INTERCEPT)
             column = combination[0][1] if combination else np.ones(rows)
@@ -188,13 +199,14 @@ def _answers(name: str, values: Any, family: Family) -> tuple[np.ndarray, list[A
         return _numbers(name, values), []
     if family == "ordinal":
         points = _categories(values if isinstance(values, pd.Categorical) else _numbers(name, values))
-        if len(points.labels) > 101:
+        if len(points.labels) > MOST_SCALE_POINTS:
             raise DataError(f"{name} has {len(points.labels)} different values, too many for an ordinal model.")
         return points.codes.astype(float), [f"{x:g}" if isinstance(x, float) else x for x in points.labels]
     if values.dtype.kind in "iufb":
         numbers = _numbers(name, values)
-        if (odd := numbers * (1 - numbers) != 0).any():
-            raise DataError(f"A binomial response must be 0 or 1, but {name} has {numbers[odd][0]:g}.")
+        is_neither = numbers * (1 - numbers) != 0
+        if is_neither.any():
+            raise DataError(f"A binomial response must be 0 or 1, but {name} has {numbers[is_neither][0]:g}.")
         return numbers, []
     found = _categories(values)
     words = [str(label).strip().casefold() for label in found.labels]

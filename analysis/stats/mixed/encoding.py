@@ -6,13 +6,14 @@ a yes at the threshold below it, and a factor that depends only on the gap betwe
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import DataError
 from .design import Columns, Design, Grouping
-from .islands import island_places
-from .kernel.problem import Problem
+from .islands import Placement, island_places
+from .kernel.problem import FittingProblem
 from .kernel.setup import orthogonalise
 
 MOST_NARROW_EFFECTS = 5_000
@@ -38,7 +39,7 @@ class Priors:
 
 @dataclass(frozen=True)
 class Encoding:
-    problem: Problem
+    problem: FittingProblem
     names: list[str]  # of the coefficients that can be estimated
     aliased: list[str]  # of those that can't
     thresholds: int  # how many of the names are thresholds; they come first
@@ -51,39 +52,60 @@ class Encoding:
 
     def root(self, parameters: np.ndarray) -> np.ndarray:
         entries = self.problem.entries
-        root = np.zeros((len(self.term_scales),) * 2)
+        terms = len(self.term_scales)
+        root = np.zeros((terms, terms))
         root[entries[:, 0], entries[:, 1]] = parameters[: len(entries)]
         return root
 
 
-def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: bool) -> Encoding:
-    groupings = sorted(design.groupings, key=lambda grouping: -len(grouping.labels) * len(grouping.terms))
-    level, islands, places, sizes = _arrange_levels(groupings)
-    z = np.concatenate([block.values for grouping in groupings for block in grouping.blocks])
-    term_scales = np.sqrt(np.einsum("ij,ij->i", z, z) / z.shape[1])
-    term_scales[term_scales == 0] = 1
-    z /= term_scales[:, None]
+class _RandomLayout(NamedTuple):
+    """Where the random terms stand in the kernel's vectors and in Λ. The problem and `Encoding` define the fields."""
 
+    offsets: list[int]
+    entries: list[tuple[int, int]]
+    pairs: list[tuple[int, int]]
+    blocks: list[slice]
+
+
+def _lay_out_terms(groupings: list[Grouping], sizes: list[int]) -> _RandomLayout:
     offsets = [0]
     entries: list[tuple[int, int]] = []
     pairs: list[tuple[int, int]] = []
     blocks = []
     for grouping, size in zip(groupings, sizes, strict=True):
         for block in grouping.blocks:
-            terms = range(len(offsets) - 1, len(offsets) - 1 + len(block.names))
+            first = len(offsets) - 1
+            terms = range(first, first + len(block.names))
             blocks.append(slice(terms.start, terms.stop))
-            triangle = [(row, column) for row in terms for column in range(terms.start, row + 1)]
+            triangle = [(row, column) for row in terms for column in range(first, row + 1)]
             shared = terms[: grouping.rank]
             pairs += triangle
             entries += [(row, column) for row, column in triangle if row == column or column in shared]
-            offsets += [offsets[-1] + size * (index + 1) for index in range(len(terms))]
-    wide_terms = len(groupings[0].terms)
-    slots = np.arange(offsets[wide_terms], offsets[-1]).reshape(-1, islands, sizes[-1] // islands).swapaxes(0, 1)
+            for _ in terms:
+                offsets.append(offsets[-1] + size)
+    return _RandomLayout(offsets, entries, pairs, blocks)
 
-    fixed, y, counts = design.fixed, answers, np.zeros(0)
+
+def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: bool) -> Encoding:
+    groupings = sorted(design.groupings, key=lambda grouping: -len(grouping.labels) * len(grouping.terms))
+    level, (islands, places, sizes) = _arrange_levels(groupings)
+    z = np.concatenate([block.values for grouping in groupings for block in grouping.blocks])
+    term_scales = np.sqrt(np.einsum("ij,ij->i", z, z) / z.shape[1])
+    term_scales[term_scales == 0] = 1
+    z /= term_scales[:, None]
+
+    layout = _lay_out_terms(groupings, sizes)
+    wide_terms = len(groupings[0].terms)
+    narrow_effects = np.arange(layout.offsets[wide_terms], layout.offsets[-1])
+    slots = narrow_effects.reshape(-1, islands, sizes[-1] // islands).swapaxes(0, 1)
+
+    fixed = design.fixed
+    y = answers
+    counts = np.zeros(0)
     if design.family == "ordinal":
         fixed, y, rows, counts = _as_yes_no(design, answers)
-        z, level = z.take(rows, axis=1), level.take(rows, axis=1)
+        z = z.take(rows, axis=1)
+        level = level.take(rows, axis=1)
     thresholds = max(len(counts) - 1, 0)
     x, to_coefficients, kept = orthogonalise(fixed.values)
     if fixed.names and not len(x):
@@ -92,7 +114,8 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
     precision = np.zeros((len(x), len(x)))
     if priors and priors.coefficient_sd and design.family != "gaussian":
         precision = _prior_precision(to_coefficients, thresholds, priors.coefficient_sd)
-    problem = Problem(
+    sd_rate = priors.sd_rate if priors and priors.sd_rate else 0.0
+    problem = FittingProblem(
         linear=design.family == "gaussian",
         reml=reml,
         y=y,
@@ -102,39 +125,51 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
         islands=islands,
         slots=np.ascontiguousarray(slots).reshape(islands, -1),
         wide_terms=wide_terms,
-        offsets=np.array(offsets, dtype=np.int64),
-        entries=np.array(entries, dtype=np.int64),
-        pairs=np.array(pairs, dtype=np.int64),
+        offsets=np.array(layout.offsets, dtype=np.int64),
+        entries=np.array(layout.entries, dtype=np.int64),
+        pairs=np.array(layout.pairs, dtype=np.int64),
         precision=precision,
-        sd_rates=((priors.sd_rate or 0.0) if priors else 0.0) / term_scales,
+        sd_rates=sd_rate / term_scales,
         sd_power=float(priors.sd_shape - 1) if priors else 0.0,
         gaps=to_coefficients[1:thresholds] - to_coefficients[: max(thresholds - 1, 0)],
         gap_counts=counts[1:-1],
     )
-    names = [name for name, keep in zip(fixed.names, kept, strict=True) if keep]
-    aliased = [name for name, keep in zip(fixed.names, kept, strict=True) if not keep]
     return Encoding(
-        problem, names, aliased, thresholds, counts, to_coefficients, groupings, places, term_scales, blocks
+        problem=problem,
+        names=[name for name, keep in zip(fixed.names, kept, strict=True) if keep],
+        aliased=[name for name, keep in zip(fixed.names, kept, strict=True) if not keep],
+        thresholds=thresholds,
+        point_counts=counts,
+        to_coefficients=to_coefficients,
+        groupings=groupings,
+        places=places,
+        term_scales=term_scales,
+        blocks=layout.blocks,
     )
 
 
-def _arrange_levels(groupings: list[Grouping]) -> tuple[np.ndarray, int, list[np.ndarray], list[int]]:
-    """The kernel's levels for each row, the number of islands, and each factor's places and their padded number."""
+def _arrange_levels(groupings: list[Grouping]) -> tuple[np.ndarray, Placement]:
+    """The kernel's levels for each row, and where the factors' levels were put."""
     if sum(len(grouping.terms) for grouping in groupings) > MOST_RANDOM_TERMS:
         raise DataError(f"A model can have at most {MOST_RANDOM_TERMS} random intercepts and slopes.")
     if len(groupings) == 1:
         count = len(groupings[0].labels)
-        return groupings[0].level.astype(np.uint32)[None].repeat(3, axis=0), 1, [np.arange(count)], [count]
+        level = groupings[0].level.astype(np.uint32)[None].repeat(3, axis=0)
+        return level, Placement(islands=1, places=[np.arange(count)], sizes=[count])
     wide, narrow = groupings
-    islands, places, sizes = island_places(wide.level, narrow.level, (len(wide.labels), len(narrow.labels)))
-    wide_effects, slots = sizes[0] * len(wide.terms), sizes[1] * len(narrow.terms) // islands
+    placement = island_places(wide.level, narrow.level, (len(wide.labels), len(narrow.labels)))
+    wide_size, narrow_size = placement.sizes
+    wide_effects = wide_size * len(wide.terms)
+    slots = narrow_size * len(narrow.terms) // placement.islands
     if slots > MOST_NARROW_EFFECTS or wide_effects * slots > MOST_CROSSINGS:
         raise DataError(
             f"The model is too large, with {wide_effects:,} random effects crossed with {slots:,}. The smaller number "
             f"can be at most {MOST_NARROW_EFFECTS:,}, and their product {MOST_CROSSINGS:,}."
         )
-    level = [places[0][wide.level], places[1][narrow.level], (places[1] % (sizes[1] // islands))[narrow.level]]
-    return np.array(level, dtype=np.uint32), islands, places, sizes
+    wide_places, narrow_places = placement.places
+    within_island = narrow_places % (narrow_size // placement.islands)
+    level = np.array([wide_places[wide.level], narrow_places[narrow.level], within_island[narrow.level]], np.uint32)
+    return level, placement
 
 
 def _as_yes_no(design: Design, answers: np.ndarray) -> tuple[Columns, np.ndarray, np.ndarray, np.ndarray]:
@@ -142,15 +177,15 @@ def _as_yes_no(design: Design, answers: np.ndarray) -> tuple[Columns, np.ndarray
     used, point, counts = np.unique(answers.astype(int), return_inverse=True, return_counts=True)
     if len(used) < 2:
         raise DataError("Every answer is the same scale point, so there is nothing for an ordinal model to explain.")
-    above_lowest, below_highest = np.flatnonzero(point > 0), np.flatnonzero(point < len(used) - 1)
+    above_lowest = np.flatnonzero(point > 0)
+    below_highest = np.flatnonzero(point < len(used) - 1)
     rows = np.concatenate([above_lowest, below_highest])
     threshold = np.concatenate([point[above_lowest] - 1, point[below_highest]])
     y = (np.arange(len(rows)) < len(above_lowest)).astype(float)
     labels = [design.scale_points[index] for index in used]
     names = [f"{labels[index]}|{labels[index + 1]}" for index in range(len(used) - 1)]
-    values = np.concatenate(
-        [-1.0 * (threshold == np.arange(len(names))[:, None]), design.fixed.values[1:].take(rows, 1)]
-    )
+    threshold_columns = -1.0 * (threshold == np.arange(len(names))[:, None])
+    values = np.concatenate([threshold_columns, design.fixed.values[1:].take(rows, 1)])
     return Columns(names + design.fixed.names[1:], values), y, rows, counts.astype(float)
 
 

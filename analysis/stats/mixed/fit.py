@@ -1,6 +1,6 @@
 """A fitted mixed model, and what can be asked of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -13,21 +13,20 @@ from ..task_kinds import Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
 from .formula import parse_formula
-from .kernel.problem import Problem
+from .kernel.problem import FittingProblem
 from .kernel.search import Optimum
 from .optimum import find_optimum, is_singular
 from .separation import is_separated
 from .uncertainty import Uncertainty, measure_uncertainty, uncertainty_given_variances
 
-_COLUMNS = ("estimate", "se", "statistic", "p", "lower", "upper", "df")
+_COLUMNS = ("estimate", "se", "statistic", "p", "lower", "upper")
+_LINEAR_COLUMNS = (*_COLUMNS, "df")
 _index = lru_cache(128)(pd.Index)  # Making one takes as long as a small fit's search.
 IMPLAUSIBLE_LOG_ODDS_SD = 8
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """A likelihood-ratio test."""
-
+class LikelihoodRatioTest:
     statistic: float
     df: int
     p: float
@@ -42,7 +41,7 @@ class MixedFit:
     log_likelihood: float
     separated: bool  # If so, the estimates come from weak priors, and the log likelihood is its upper limit.
     _encoding: Encoding
-    _problem: Problem
+    _problem: FittingProblem
     _optimum: Optimum
     _baseline: np.ndarray | float  # A linear model is fitted to least-squares residuals, which keeps rounding small.
 
@@ -55,8 +54,9 @@ class MixedFit:
         # To give R's standard errors, this follows lme4 2.0 in when it takes the variances as known.
         plain_logistic = self.design.family == "binomial" and not self.priors and not self.separated
         large = len(self.answers) >= 10_000 or self.parameter_count >= 20
-        measure = uncertainty_given_variances if plain_logistic and (large or self.singular) else measure_uncertainty
-        return measure(self._problem, self._optimum, self._encoding.to_coefficients)
+        if plain_logistic and (large or self.singular):
+            return uncertainty_given_variances(self._problem, self._optimum, self._encoding.to_coefficients)
+        return measure_uncertainty(self._problem, self._optimum, self._encoding.to_coefficients)
 
     @property
     def terms(self) -> list[str]:
@@ -65,16 +65,22 @@ class MixedFit:
     @cached_property
     def coefficients(self) -> pd.DataFrame:
         """By term: estimate, se, statistic (z or t), p, a 95% interval from lower to upper, and df if linear."""
-        estimates, errors = self.estimates, np.sqrt(self.uncertainty.covariance.diagonal())
+        estimates = self.estimates
+        errors = np.sqrt(self.uncertainty.covariance.diagonal())
         statistics = estimates / errors
         if self._problem.linear:
             df = self.uncertainty.degrees_of_freedom(np.eye(len(estimates)))
-            p, margin, extra = 2 * special.stdtr(df, -np.abs(statistics)), special.stdtrit(df, 0.975) * errors, [df]
+            p = 2 * special.stdtr(df, -np.abs(statistics))
+            margin = special.stdtrit(df, 0.975) * errors
+            values = [estimates, errors, statistics, p, estimates - margin, estimates + margin, df]
+            columns = _index(_LINEAR_COLUMNS)
         else:
-            p, margin, extra = 2 * special.ndtr(-np.abs(statistics)), special.ndtri(0.975) * errors, []
-        values = np.array([estimates, errors, statistics, p, estimates - margin, estimates + margin, *extra]).T
-        index, columns = _index(tuple(self.terms)), _index(_COLUMNS[: values.shape[1]])
-        return pd.DataFrame(values, index.view(), columns.view(), copy=False)
+            p = 2 * special.ndtr(-np.abs(statistics))
+            margin = special.ndtri(0.975) * errors
+            values = [estimates, errors, statistics, p, estimates - margin, estimates + margin]
+            columns = _index(_COLUMNS)
+        index = _index(tuple(self.terms))
+        return pd.DataFrame(np.array(values).T, index.view(), columns.view(), copy=False)
 
     @property
     def residual_sd(self) -> float | None:
@@ -105,13 +111,16 @@ class MixedFit:
     @cached_property
     def standard_deviations(self) -> list[tuple[str, str, float]]:
         """The group, term and standard deviation of each random effect, then of a linear model's residual."""
-        sds, ranges = np.sqrt((self._root**2).sum(axis=1)), self._term_ranges()
+        sds = np.sqrt((self._root**2).sum(axis=1))
+        ranges = self._term_ranges()
         rows = [
             (grouping.name, term, float(sd))
             for grouping in self.design.groupings
             for term, sd in zip(grouping.terms, sds[ranges[grouping.name]], strict=True)
         ]
-        return rows if self.residual_sd is None else [*rows, ("Residual", "", self.residual_sd)]
+        if self.residual_sd is not None:
+            rows.append(("Residual", "", self.residual_sd))
+        return rows
 
     @cached_property
     def variance_components(self) -> pd.DataFrame:
@@ -122,7 +131,9 @@ class MixedFit:
     @cached_property
     def random_effects(self) -> dict[str, pd.DataFrame]:
         """By grouping factor, each level's most probable departure from the fixed effects."""
-        offsets, ranges, tables = self._problem.offsets, self._term_ranges(), {}
+        offsets = self._problem.offsets
+        ranges = self._term_ranges()
+        tables = {}
         for grouping, places in zip(self._encoding.groupings, self._encoding.places, strict=True):
             terms = ranges[grouping.name]
             effects = self._optimum.effects[offsets[terms, None] + places].T / self._encoding.term_scales[terms]
@@ -143,7 +154,10 @@ class MixedFit:
 
     @property
     def parameter_count(self) -> int:
-        return len(self._problem.x) + len(self._problem.entries) + self._problem.linear
+        count = len(self._problem.x) + len(self._problem.entries)
+        if self._problem.linear:
+            count += 1  # the residual variance
+        return count
 
     @property
     def notes(self) -> list[str]:
@@ -158,10 +172,8 @@ class MixedFit:
             )
         elif self.singular:
             notes.append("The fit is singular: a variance is estimated as zero, or a correlation as ±1.")
-        if (
-            not self._problem.linear
-            and np.abs(self._encoding.root(self._optimum.parameters)).max() > IMPLAUSIBLE_LOG_ODDS_SD
-        ):
+        largest_sd = np.abs(self._encoding.root(self._optimum.parameters)).max()
+        if not self._problem.linear and largest_sd > IMPLAUSIBLE_LOG_ODDS_SD:
             notes.append("A random standard deviation is implausibly large for so few answers. Fit with priors.")
         if not self.converged:
             notes.append("The search did not converge, so these estimates may not be the best. Try a simpler model.")
@@ -169,9 +181,11 @@ class MixedFit:
 
     def simulate(self, generator: np.random.Generator) -> np.ndarray:
         """Answers to the same design from new speakers and sets, coded as `answers` is."""
-        thresholds, fixed = self._encoding.thresholds, self.design.fixed
+        thresholds = self._encoding.thresholds
+        fixed = self.design.fixed
         columns = [fixed.names.index(name) for name in self.terms[thresholds:]]
-        predictor, ranges = self.estimates[thresholds:] @ fixed.values[columns], self._term_ranges()
+        predictor = self.estimates[thresholds:] @ fixed.values[columns]
+        ranges = self._term_ranges()
         for grouping in self.design.groupings:
             root = self._root[ranges[grouping.name], ranges[grouping.name]]
             effects = root @ generator.standard_normal((len(root), len(grouping.labels)))
@@ -198,7 +212,7 @@ class MixedFit:
         near = self._optimum if encoding.names == self.terms and not self.separated else None
         return _solve(self.design, answers, self.priors, encoding, near)
 
-    def compare(self, other: "MixedFit") -> Comparison:
+    def compare(self, other: "MixedFit") -> LikelihoodRatioTest:
         """The likelihood-ratio test between this model and one that it contains or is contained in."""
         small, large = sorted([self, other], key=lambda fit: fit.parameter_count)
         if self.design.family != other.design.family or not np.array_equal(self.answers, other.answers):
@@ -211,12 +225,18 @@ class MixedFit:
         if not df or not small._is_within(large):
             raise DataError("A likelihood-ratio test needs one model to be a simpler version of the other.")
         statistic = max(2 * (large.log_likelihood - small.log_likelihood), 0.0)
-        return Comparison(statistic, df, float(special.chdtrc(df, statistic)))
+        return LikelihoodRatioTest(statistic, df, float(special.chdtrc(df, statistic)))
+
+    def _random_terms(self) -> set[tuple[str, str]]:
+        return {(grouping.name, term) for grouping in self.design.groupings for term in grouping.terms}
 
     def _is_within(self, other: "MixedFit") -> bool:
-        x, wider = self._problem.x, other._problem.x
-        random = [{(g.name, term) for g in fit.design.groupings for term in g.terms} for fit in (self, other)]
-        return random[0] <= random[1] and np.allclose(x @ wider.T @ wider / x.shape[1], x, atol=1e-6)
+        if not self._random_terms() <= other._random_terms():
+            return False
+        x = self._problem.x
+        wider = other._problem.x
+        projected = x @ wider.T @ wider / x.shape[1]
+        return np.allclose(projected, x, atol=1e-6)
 
     def __repr__(self) -> str:
         heading = (
@@ -238,7 +258,9 @@ def fit_mixed(
 ) -> MixedFit:
     """Fit a mixed model written in lme4's syntax, by maximum likelihood unless REML or priors are asked for."""
     design, answers = build_design(parse_formula(formula), data, family)
-    return fit_design(design, answers, reml=reml, priors=Priors() if priors is True else priors or None)
+    if priors is True:
+        priors = Priors()
+    return fit_design(design, answers, reml=reml, priors=priors or None)
 
 
 def fit_design(design: Design, answers: np.ndarray, *, reml: bool = False, priors: Priors | None = None) -> MixedFit:
@@ -251,7 +273,8 @@ def fit_design(design: Design, answers: np.ndarray, *, reml: bool = False, prior
 def _solve(
     design: Design, answers: np.ndarray, priors: Priors | None, encoding: Encoding, near: Optimum | None
 ) -> MixedFit:
-    problem, baseline = encoding.problem, 0.0
+    problem = encoding.problem
+    baseline = 0.0
     if problem.linear:
         baseline = problem.x @ answers / len(answers)
         problem = problem._replace(y=answers - baseline @ problem.x)
@@ -260,20 +283,27 @@ def _solve(
     elif not encoding.thresholds:
         problem = problem._replace(y=answers)
     optimum = find_optimum(encoding, problem, near)
-    if not np.isfinite(optimum.value) or (
-        problem.linear and optimum.variance < 1e-9 * (problem.y @ problem.y) / len(answers)
-    ):
+    has_no_residual = problem.linear and optimum.variance < 1e-9 * (problem.y @ problem.y) / len(answers)
+    if has_no_residual or not np.isfinite(optimum.value):
         raise DataError("The model predicts every answer exactly, so there is no residual variation. Simplify it.")
     log_likelihood = -optimum.value
     if problem.reml:  # REML depends on the scale of the columns, which the encoding changed.
         log_likelihood += float(np.log(encoding.to_coefficients.diagonal()).sum())
     separated = not (priors and priors.coefficient_sd) and is_separated(problem, optimum.beta)
     if separated:
-        encoding = encode(
-            design, answers, replace(Priors(), sd_rate=(priors and priors.sd_rate) or Priors.sd_rate), False
-        )
+        weak_priors = Priors(sd_rate=priors.sd_rate) if priors and priors.sd_rate else Priors()
+        encoding = encode(design, answers, weak_priors, reml=False)
         problem = encoding.problem
         optimum = find_optimum(encoding, problem)
     return MixedFit(
-        design, answers, priors, problem.reml, log_likelihood, separated, encoding, problem, optimum, baseline
+        design=design,
+        answers=answers,
+        priors=priors,
+        reml=problem.reml,
+        log_likelihood=log_likelihood,
+        separated=separated,
+        _encoding=encoding,
+        _problem=problem,
+        _optimum=optimum,
+        _baseline=baseline,
     )

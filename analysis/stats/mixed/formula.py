@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from ..errors import DataError
 
-Term = tuple[str, ...]  # the columns that are multiplied; () is the intercept
+FormulaTerm = tuple[str, ...]  # the columns that are multiplied; () is the intercept
 LONGEST_FORMULA = 2000
 MOST_TERMS = 256
 
@@ -35,14 +35,14 @@ _PARSER = Lark(
 class RandomBlock:
     """Terms whose effects vary, and correlate, between the levels of a grouping factor."""
 
-    group: Term
-    terms: tuple[Term, ...]
+    group: FormulaTerm
+    terms: tuple[FormulaTerm, ...]
 
 
 @dataclass(frozen=True)
 class Formula:
     response: str
-    fixed: tuple[Term, ...]
+    fixed: tuple[FormulaTerm, ...]
     random: tuple[RandomBlock, ...]
 
     @property
@@ -51,7 +51,7 @@ class Formula:
         return list(dict.fromkeys(name for term in terms for name in term))
 
     @property
-    def groups(self) -> list[Term]:
+    def groups(self) -> list[FormulaTerm]:
         return list(dict.fromkeys(block.group for block in self.random))
 
 
@@ -86,7 +86,8 @@ def _syntax_message(text: str, error: UnexpectedInput) -> str:
         return f"Functions such as {call[1]}() are not supported in a formula. Add the result to the data as a column."
     if "~" not in text:
         return "A formula needs a ~, as in Judgment ~ F + (1|Speaker)."
-    if isinstance(token := getattr(error, "token", None), Token) and token.type == "$END":
+    token = getattr(error, "token", None)
+    if isinstance(token, Token) and token.type == "$END":
         return "The formula ends too early. Is a bracket or a term missing?"
     return f"The formula can't be read from “{text[error.pos_in_stream :][:20]}” on. Put unusual names in `backticks`."
 
@@ -97,14 +98,15 @@ def _name(node: Tree) -> str:
     return str(node.children[0]).strip("`")
 
 
-def _model_terms(node: Tree, random: list[RandomBlock] | None) -> tuple[Term, ...]:
+def _model_terms(node: Tree, random: list[RandomBlock] | None) -> tuple[FormulaTerm, ...]:
     """The terms in R's order: by degree, with an intercept unless it is removed."""
     terms = _expand(node, random, [()])
     mentioned = list(dict.fromkeys(_name(column) for column in node.iter_subtrees_topdown() if column.data == "column"))
-    return tuple(sorted((tuple(sorted(term, key=mentioned.index)) for term in terms), key=len))
+    ordered_within = [tuple(sorted(term, key=mentioned.index)) for term in terms]
+    return tuple(sorted(ordered_within, key=len))
 
 
-def _expand(node: Tree, random: list[RandomBlock] | None, before: list[Term]) -> list[Term]:
+def _expand(node: Tree, random: list[RandomBlock] | None, before: list[FormulaTerm]) -> list[FormulaTerm]:
     """Apply a sum, from left to right, to the terms so far. Random blocks are collected where they are allowed."""
     match node.data, node.children:
         case "add", [left, right]:
@@ -118,7 +120,8 @@ def _expand(node: Tree, random: list[RandomBlock] | None, before: list[Term]) ->
         case "correlated" | "uncorrelated", [slopes, groups]:
             if random is None:
                 raise DataError("A random term such as (1|Speaker) can only be added with +.")
-            varying, grouping = _model_terms(slopes, None), _expand(groups, None, [])
+            varying = _model_terms(slopes, None)
+            grouping = _expand(groups, None, [])
             if not varying or not grouping or () in grouping:
                 raise DataError("A random term needs an effect before the | and a column after it, as in (1|Speaker).")
             blocks = [varying] if node.data == "correlated" else [(term,) for term in varying]
@@ -127,7 +130,7 @@ def _expand(node: Tree, random: list[RandomBlock] | None, before: list[Term]) ->
     return _distinct(before + _product_terms(node))
 
 
-def _product_terms(node: Tree) -> list[Term]:
+def _product_terms(node: Tree) -> list[FormulaTerm]:
     match node.data, node.children:
         case "column", _:
             return [(_name(node),)]
@@ -143,15 +146,17 @@ def _product_terms(node: Tree) -> list[Term]:
     left, right = (_expand(child, None, []) for child in node.children)
     if node.data == "nest":
         return left + _interactions([sum(left, ())], right)
-    return _interactions(left, right) if node.data == "interact" else left + right + _interactions(left, right)
+    if node.data == "interact":
+        return _interactions(left, right)
+    return left + right + _interactions(left, right)
 
 
-def _interactions(left: list[Term], right: list[Term]) -> list[Term]:
+def _interactions(left: list[FormulaTerm], right: list[FormulaTerm]) -> list[FormulaTerm]:
     return [tuple(dict.fromkeys(first + second)) for first, second in product(left, right)]
 
 
-def _distinct(terms: list[Term]) -> list[Term]:
-    distinct: dict[frozenset[str], Term] = {}
+def _distinct(terms: list[FormulaTerm]) -> list[FormulaTerm]:
+    distinct: dict[frozenset[str], FormulaTerm] = {}
     for term in terms:
         distinct.setdefault(frozenset(term), term)
     if len(distinct) > MOST_TERMS:

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .encoding import Encoding
-from .kernel.problem import Problem
+from .kernel.problem import FittingProblem
 from .kernel.search import Optimum, minimise
 
 NO_HESSIAN = np.zeros((0, 0))
@@ -21,41 +21,41 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def one_thread(problem: Problem) -> AbstractContextManager[Any]:
+def one_thread(problem: FittingProblem) -> AbstractContextManager[Any]:
     """BLAS threads only slow matrices this small, and would take cores from the web server."""
-    return (
-        _blas().limit(limits=1)
-        if problem.slots.shape[1] > 32 or problem.slots.size * problem.offsets[1] > 4000
-        else nullcontext()
-    )
+    may_start_threads = problem.slots.shape[1] > 32 or problem.slots.size * problem.offsets[1] > 4000
+    if may_start_threads:
+        return _blas().limit(limits=1)
+    return nullcontext()
 
 
 def is_singular(encoding: Encoding, parameters: np.ndarray) -> bool:
     return bool(np.abs(encoding.root(parameters).diagonal()).min() < SINGULAR_BELOW)
 
 
-def find_optimum(encoding: Encoding, problem: Problem, near: Optimum | None = None) -> Optimum:
+def find_optimum(encoding: Encoding, problem: FittingProblem, near: Optimum | None = None) -> Optimum:
     """The lowest minimum found, starting near an earlier optimum of the same parameters if there is one."""
     with one_thread(problem):
         # Zero is a stationary point, which a search would never leave, so a singular optimum is no place to start.
         if near is None or is_singular(encoding, near.parameters):
-            best = _search(encoding, problem, _start(encoding, problem, 0.6), 2)
+            best = _search(encoding, problem, _start(encoding, problem, sd=0.6), rescalings=2)
         else:
-            best = _search(encoding, problem, near.parameters, 0, near.inverse_hessian)
+            best = _search(encoding, problem, near.parameters, rescalings=0, inverse_hessian=near.inverse_hessian)
         if _may_have_rivals(encoding, problem, best):
             for sd in (0.1, 1.0, 3.0, 10.0):
-                rival = _search(encoding, problem, _start(encoding, problem, sd), 0)
+                rival = _search(encoding, problem, _start(encoding, problem, sd), rescalings=0)
                 best = _better(best, rival._replace(evaluations=rival.evaluations + best.evaluations))
     return best
 
 
 def _better(first: Optimum, second: Optimum) -> Optimum:
     margin = 1e-7 if first.converged else -1e-4
-    best = second if second.value < first.value - margin or not np.isfinite(first.value) else first
-    return best._replace(evaluations=second.evaluations)
+    if second.value < first.value - margin or not np.isfinite(first.value):
+        return second
+    return first._replace(evaluations=second.evaluations)
 
 
-def _may_have_rivals(encoding: Encoding, problem: Problem, optimum: Optimum) -> bool:
+def _may_have_rivals(encoding: Encoding, problem: FittingProblem, optimum: Optimum) -> bool:
     """Whether the data are thin enough for the likelihood to have several peaks."""
     if not optimum.converged:
         return True
@@ -64,7 +64,7 @@ def _may_have_rivals(encoding: Encoding, problem: Problem, optimum: Optimum) -> 
     return min(len(grouping.labels) for grouping in encoding.groupings) < FEW_LEVELS and len(problem.y) < 150
 
 
-def _start(encoding: Encoding, problem: Problem, sd: float) -> np.ndarray:
+def _start(encoding: Encoding, problem: FittingProblem, sd: float) -> np.ndarray:
     variances = sd * (problem.entries[:, 0] == problem.entries[:, 1])
     if problem.linear:
         return variances
@@ -78,7 +78,11 @@ def _start(encoding: Encoding, problem: Problem, sd: float) -> np.ndarray:
 
 
 def _search(
-    encoding: Encoding, problem: Problem, start: np.ndarray, rescalings: int, inverse_hessian: np.ndarray = NO_HESSIAN
+    encoding: Encoding,
+    problem: FittingProblem,
+    start: np.ndarray,
+    rescalings: int,
+    inverse_hessian: np.ndarray = NO_HESSIAN,
 ) -> Optimum:
     optimum = minimise(problem, start, np.zeros(problem.offsets[-1]), inverse_hessian, rescalings)
     for _ in range(5):
@@ -97,7 +101,8 @@ def _escape(encoding: Encoding, optimum: Optimum) -> np.ndarray | None:
 
     At a singular Λ the gradient can vanish although Σ is not optimal. The slope in Σ itself has no such blind spot.
     """
-    root, entries = encoding.root(optimum.parameters), encoding.problem.entries
+    root = encoding.root(optimum.parameters)
+    entries = encoding.problem.entries
     if not np.isfinite(optimum.value) or np.abs(root.diagonal()).min() > 0.05:
         return None
     slopes, directions = np.linalg.eigh(optimum.slope)

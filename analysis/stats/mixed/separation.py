@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .kernel.problem import Problem
+from .kernel.problem import FittingProblem
 
 SUSPICIOUS_LOG_ODDS = 9
 
 
-def is_separated(problem: Problem, beta: np.ndarray) -> bool:
+def is_separated(problem: FittingProblem, beta: np.ndarray) -> bool:
     """Whether there is a direction for β in which no answer becomes less likely and some become more so."""
     if problem.linear or np.abs(beta @ problem.x).max() < SUSPICIOUS_LOG_ODDS:
         return False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .kernel.problem import Problem
+from .kernel.problem import FittingProblem
 from .kernel.search import Optimum, probe
 from .optimum import one_thread
 
@@ -27,14 +27,15 @@ class Uncertainty:
         return 2 / ((shifts / variances) ** 2).sum(axis=0)
 
 
-def uncertainty_given_variances(problem: Problem, optimum: Optimum, to_coefficients: np.ndarray) -> Uncertainty:
+def uncertainty_given_variances(problem: FittingProblem, optimum: Optimum, to_coefficients: np.ndarray) -> Uncertainty:
     with one_thread(problem):
-        covariance = probe(problem, optimum.parameters[None].copy(), optimum.u)[2][0]
-    return Uncertainty(to_coefficients @ covariance @ to_coefficients.T)
+        _, _, covariances = probe(problem, optimum.parameters[None].copy(), optimum.u)
+    return Uncertainty(to_coefficients @ covariances[0] @ to_coefficients.T)
 
 
-def measure_uncertainty(problem: Problem, optimum: Optimum, to_coefficients: np.ndarray) -> Uncertainty:
-    centre, variances = optimum.parameters, len(problem.entries)
+def measure_uncertainty(problem: FittingProblem, optimum: Optimum, to_coefficients: np.ndarray) -> Uncertainty:
+    centre = optimum.parameters
+    variances = len(problem.entries)
     steps = np.full(len(centre), STEP)
     steps[:variances] *= (10 if problem.linear else 1) * np.maximum(np.abs(centre[:variances]), 1)
     with one_thread(problem):
@@ -54,11 +55,11 @@ def measure_uncertainty(problem: Problem, optimum: Optimum, to_coefficients: np.
         derivatives = (covariances[1:] - covariances[0]) / steps[:, None, None]
         residual_degrees = len(problem.y) - (len(problem.x) if problem.reml else 0)
         from_residual = covariances[:1] * np.sqrt(2 / residual_degrees)
-        return Uncertainty(
-            covariances[0], np.concatenate([np.einsum("ks,kij->sij", spread, derivatives), from_residual])
-        )
+        from_random_effects = np.einsum("ks,kij->sij", spread, derivatives)
+        return Uncertainty(covariances[0], np.concatenate([from_random_effects, from_residual]))
 
-    borrowed, own = hessian[variances:, :variances] @ spread, hessian[variances:, variances:]
+    borrowed = hessian[variances:, :variances] @ spread
+    own = hessian[variances:, variances:]
     curvatures, directions = np.linalg.eigh(own - borrowed @ borrowed.T)
     if curvatures[0] <= 0:  # Like lme4, fall back on treating the variances as known.
         curvatures, directions = np.linalg.eigh(own)

@@ -90,7 +90,8 @@ def identity_stack(size: int, levels: int) -> Array:
 def inverse_cholesky(stack: Array) -> tuple[Array, float]:
     """Each level's L⁻¹, where L Lᵀ is its matrix, and half the summed log determinants. Overwrites the stack."""
     size, _, levels = stack.shape
-    inverse, half_log_determinant = identity_stack(size, levels), 0.0
+    inverse = identity_stack(size, levels)
+    half_log_determinant = 0.0
     scale = np.empty(levels)
     for pivot in range(size):
         running = 1.0
@@ -120,7 +121,8 @@ def exp_of_minus_size(values: Array, out: Array) -> None:
     for index in range(len(values)):
         exponent = max(-abs(values[index]), -700.0)
         doublings = np.floor(exponent / np.log(2.0) + 0.5)
-        rest, series = exponent - doublings * np.log(2.0), 0.0
+        rest = exponent - doublings * np.log(2.0)
+        series = 0.0
         for coefficient in _SERIES:
             series = series * rest + coefficient
         out[index] = series * np.int64((np.int32(doublings) + 1023) << 52).view(np.float64)

@@ -29,7 +29,7 @@ from .native import (
     multiply_into,
     subtract_gram,
 )
-from .problem import Problem, sum_by_level, term_of, times_root, times_root_transposed
+from .problem import FittingProblem, levels_of, sum_by_level, term_of, times_root, times_root_transposed
 
 
 class Blocks(NamedTuple):
@@ -40,7 +40,7 @@ class Blocks(NamedTuple):
     cross: Array  # [wide term, slot, wide level]
 
 
-class Factors(NamedTuple):
+class Factorisation(NamedTuple):
     products: Blocks  # T
     root: Array  # Λ
     whitener: Array  # a stack of L⁻¹, for H's wide blocks L Lᵀ
@@ -51,17 +51,23 @@ class Factors(NamedTuple):
 
 
 @compiled
-def weighted_products(problem: Problem, weights: Array) -> Blocks:
+def weighted_products(problem: FittingProblem, weights: Array) -> Blocks:
     """T = ZᵀWZ."""
-    z, offsets, split = problem.z, problem.offsets, problem.wide_terms
-    wide_level, narrow_level, slot = problem.level[0], problem.level[1], problem.level[2]
-    narrow_terms, narrow_size = len(z) - split, offsets[-1] - offsets[split]
+    z = problem.z
+    offsets = problem.offsets
+    split = problem.wide_terms
+    wide_level = problem.level[0]
+    slot = problem.level[2]
+    narrow_terms = len(z) - split
+    narrow_size = offsets[-1] - offsets[split]
     narrow_levels = narrow_size // max(narrow_terms, 1)
     wide = np.zeros((split, split, offsets[1]))
     narrow = np.zeros((narrow_terms, narrow_terms, narrow_levels))
     cross = np.zeros((split, narrow_size // problem.islands, offsets[1]))
     for term in range(len(z)):
-        first, stack, level = (0, wide, wide_level) if term < split else (split, narrow, narrow_level)
+        first = 0 if term < split else split
+        stack = wide if term < split else narrow
+        level = levels_of(problem, term)
         weighted = np.zeros(len(weights))
         add_product(weighted, 1.0, weights, z[term])
         for other in range(first, term + 1):
@@ -77,15 +83,21 @@ def weighted_products(problem: Problem, weights: Array) -> Blocks:
 
 
 @compiled
-def quadratic_forms(problem: Problem, matrix: Blocks) -> Array:
+def quadratic_forms(problem: FittingProblem, matrix: Blocks) -> Array:
     """zᵀ matrix z for each row z of Z."""
-    z, offsets, split = problem.z, problem.offsets, problem.wide_terms
-    wide_level, narrow_level, slot = problem.level[0], problem.level[1], problem.level[2]
+    z = problem.z
+    offsets = problem.offsets
+    split = problem.wide_terms
+    wide_level = problem.level[0]
+    slot = problem.level[2]
     forms = np.zeros(z.shape[1])
     for term in range(len(z)):
-        first, stack, level = (0, matrix.wide, wide_level) if term < split else (split, matrix.narrow, narrow_level)
+        first = 0 if term < split else split
+        stack = matrix.wide if term < split else matrix.narrow
+        level = levels_of(problem, term)
         for other in range(first, term + 1):
-            values, copies = stack[term - first, other - first], 1.0 if other == term else 2.0
+            values = stack[term - first, other - first]
+            copies = 1.0 if other == term else 2.0
             for row in range(len(forms)):
                 forms[row] += copies * z[term, row] * z[other, row] * values[level[row]]
         for other in range(first):
@@ -96,7 +108,7 @@ def quadratic_forms(problem: Problem, matrix: Blocks) -> Array:
 
 
 @compiled
-def _wide_root_transposed(problem: Problem, root: Array) -> Array:
+def _wide_root_transposed(problem: FittingProblem, root: Array) -> Array:
     stack = np.zeros((problem.wide_terms, problem.wide_terms, problem.offsets[1]))
     for row, column in problem.entries:
         if row < problem.wide_terms:
@@ -106,22 +118,20 @@ def _wide_root_transposed(problem: Problem, root: Array) -> Array:
 
 
 @compiled
-def _sandwich(problem: Problem, root: Array, square: Array, outward: Index) -> Array:
+def _sandwich(problem: FittingProblem, root: Array, square: Array, outward: Index) -> Array:
     """Λᵀ square Λ over the narrow factor, or Λ square Λᵀ if outward is 1."""
-    out, entries = np.zeros(square.shape), problem.entries
-    split, levels = problem.wide_terms, (problem.offsets[-1] - problem.offsets[-2]) // problem.islands
+    out = np.zeros(square.shape)
+    entries = problem.entries
+    split = problem.wide_terms
+    levels = (problem.offsets[-1] - problem.offsets[-2]) // problem.islands
     for left in range(len(entries)):
         for right in range(len(entries)):
             if min(entries[left, 0], entries[right, 0]) >= problem.wide_terms:
                 scale = root[entries[left, 0], entries[left, 1]] * root[entries[right, 0], entries[right, 1]]
-                from_row, to_row = (
-                    (entries[left, outward] - split) * levels,
-                    (entries[left, 1 - outward] - split) * levels,
-                )
-                source, target = (
-                    (entries[right, outward] - split) * levels,
-                    (entries[right, 1 - outward] - split) * levels,
-                )
+                from_row = (entries[left, outward] - split) * levels
+                to_row = (entries[left, 1 - outward] - split) * levels
+                source = (entries[right, outward] - split) * levels
+                target = (entries[right, 1 - outward] - split) * levels
                 for island in range(len(out)):
                     for level in range(levels):
                         row = out[island, to_row + level, target : target + levels]
@@ -130,18 +140,16 @@ def _sandwich(problem: Problem, root: Array, square: Array, outward: Index) -> A
 
 
 @compiled
-def factorise(problem: Problem, products: Blocks, root: Array) -> Factors:
+def factorise(problem: FittingProblem, products: Blocks, root: Array) -> Factorisation:
     root_transposed = _wide_root_transposed(problem, root)
     blocks = identity_stack(problem.wide_terms, problem.offsets[1])
     add_stack_product(blocks, 1.0, stack_product(root_transposed, products.wide), transposed(root_transposed))
     whitener, half_log_determinant = inverse_cholesky(blocks)
     coupling = stack_product(stack_product(whitener, root_transposed), products.cross)
 
-    terms, levels, width = (
-        len(products.narrow),
-        products.narrow.shape[2] // problem.islands,
-        problem.offsets[1] // problem.islands,
-    )
+    terms = len(products.narrow)
+    levels = products.narrow.shape[2] // problem.islands
+    width = problem.offsets[1] // problem.islands
     reduced = np.zeros((problem.islands, terms * levels, terms * levels))
     for island in range(problem.islands):
         for row in range(terms):
@@ -157,38 +165,34 @@ def factorise(problem: Problem, products: Blocks, root: Array) -> Factors:
         for index in range(terms * levels):
             schur[island, index, index] += 1.0
         half_log_determinant += cholesky(schur[island])
-    return Factors(products, root, whitener, coupling, reduced, schur, half_log_determinant)
+    return Factorisation(products, root, whitener, coupling, reduced, schur, half_log_determinant)
 
 
 @compiled
-def _add_to_narrow(problem: Problem, target: Array, sign: float, cross: Array, effects: Array) -> None:
+def _add_to_narrow(problem: FittingProblem, target: Array, sign: float, cross: Array, effects: Array) -> None:
     """Carry the wide part of the effects across to the narrow part of the target."""
     width = problem.offsets[1] // problem.islands
     for term in range(len(cross)):
         for island in range(problem.islands):
-            values, places = (
-                term_of(problem, effects, term)[island * width : (island + 1) * width],
-                problem.slots[island],
-            )
+            values = term_of(problem, effects, term)[island * width : (island + 1) * width]
+            places = problem.slots[island]
             for slot in range(len(places)):
                 target[places[slot]] += sign * dot(values, cross[term, slot, island * width :])
 
 
 @compiled
-def _add_to_wide(problem: Problem, target: Array, sign: float, cross: Array, effects: Array) -> None:
+def _add_to_wide(problem: FittingProblem, target: Array, sign: float, cross: Array, effects: Array) -> None:
     width = problem.offsets[1] // problem.islands
     for term in range(len(cross)):
         for island in range(problem.islands):
-            values, places = (
-                term_of(problem, target, term)[island * width : (island + 1) * width],
-                problem.slots[island],
-            )
+            values = term_of(problem, target, term)[island * width : (island + 1) * width]
+            places = problem.slots[island]
             for slot in range(len(places)):
                 add_scaled(values, sign * effects[places[slot]], cross[term, slot, island * width :])
 
 
 @compiled
-def _add_blocks_times(problem: Problem, target: Array, stack: Array, effects: Array, first: Index) -> None:
+def _add_blocks_times(problem: FittingProblem, target: Array, stack: Array, effects: Array, first: Index) -> None:
     for row in range(len(stack)):
         values = term_of(problem, target, first + row)
         for column in range(len(stack)):
@@ -196,7 +200,7 @@ def _add_blocks_times(problem: Problem, target: Array, stack: Array, effects: Ar
 
 
 @compiled
-def times_products(problem: Problem, products: Blocks, effects: Array) -> Array:
+def times_products(problem: FittingProblem, products: Blocks, effects: Array) -> Array:
     """T effects."""
     out = np.zeros(len(effects))
     _add_blocks_times(problem, out, products.wide, effects, np.int64(0))
@@ -207,41 +211,44 @@ def times_products(problem: Problem, products: Blocks, effects: Array) -> Array:
 
 
 @compiled
-def solve(problem: Problem, factors: Factors, vector: Array) -> Array:
+def solve(problem: FittingProblem, factorisation: Factorisation, vector: Array) -> Array:
     """H⁻¹ vector."""
     whitened = np.zeros(len(vector))
-    _add_blocks_times(problem, whitened, factors.whitener, vector, np.int64(0))
+    _add_blocks_times(problem, whitened, factorisation.whitener, vector, np.int64(0))
     out = np.zeros(len(vector))
     if problem.slots.size:
-        _add_to_narrow(problem, out, -1.0, factors.coupling, whitened)
-        out, part = times_root_transposed(problem, factors.root, out), np.empty(problem.slots.shape[1])
+        _add_to_narrow(problem, out, -1.0, factorisation.coupling, whitened)
+        out = times_root_transposed(problem, factorisation.root, out)
+        part = np.empty(problem.slots.shape[1])
         for island in range(problem.islands):
             places = problem.slots[island]
             for slot in range(len(places)):
                 part[slot] = out[places[slot]] + vector[places[slot]]
-            cholesky_solve(factors.schur[island], part)
+            cholesky_solve(factorisation.schur[island], part)
             for slot in range(len(places)):
                 out[places[slot]] = part[slot]
-        _add_to_wide(problem, whitened, -1.0, factors.coupling, times_root(problem, factors.root, out))
-    _add_blocks_times(problem, out, transposed(factors.whitener), whitened, np.int64(0))
+        _add_to_wide(problem, whitened, -1.0, factorisation.coupling, times_root(problem, factorisation.root, out))
+    _add_blocks_times(problem, out, transposed(factorisation.whitener), whitened, np.int64(0))
     return out
 
 
 @compiled
-def times_posterior(problem: Problem, factors: Factors, vector: Array) -> Array:
+def times_posterior(problem: FittingProblem, factorisation: Factorisation, vector: Array) -> Array:
     """N vector, where N = Λ H⁻¹ Λᵀ is the covariance of the random effects given the data."""
-    solved = solve(problem, factors, times_root_transposed(problem, factors.root, vector))
-    return times_root(problem, factors.root, solved)
+    solved = solve(problem, factorisation, times_root_transposed(problem, factorisation.root, vector))
+    return times_root(problem, factorisation.root, solved)
 
 
 @compiled
-def posterior_and_information(problem: Problem, factors: Factors) -> tuple[Blocks, Array]:
+def posterior_and_information(problem: FittingProblem, factorisation: Factorisation) -> tuple[Blocks, Array]:
     """N's blocks, and the sum over levels of the diagonal blocks of T − T N T, which is ∂ log det H / ∂Σ."""
-    products, split = factors.products, problem.wide_terms
-    inverse, width = factors.schur.copy(), problem.offsets[1] // problem.islands
+    products = factorisation.products
+    split = problem.wide_terms
+    inverse = factorisation.schur.copy()
+    width = problem.offsets[1] // problem.islands
     for island in range(problem.islands):
         cholesky_invert(inverse[island])
-    dense = _sandwich(problem, factors.root, inverse, np.int64(1))
+    dense = _sandwich(problem, factorisation.root, inverse, np.int64(1))
     carried = np.empty(products.cross.shape)
     for term in range(split):
         for island in range(problem.islands):
@@ -252,11 +259,14 @@ def posterior_and_information(problem: Problem, factors: Factors) -> tuple[Block
             for index in range(dense.shape[1]):
                 add_product(returned[row, column], 1.0, carried[row, index], products.cross[column, index])
 
-    half = stack_product(factors.whitener, _wide_root_transposed(problem, factors.root))
+    half = stack_product(factorisation.whitener, _wide_root_transposed(problem, factorisation.root))
     alone = stack_product(transposed(half), half)  # N's wide blocks, were there no narrow factor
-    wide, cross = alone, carried  # A linear model never reads these.
-    if not problem.linear:
-        wide, cross = stack_product(stack_product(alone, returned), alone), np.zeros(carried.shape)
+    if problem.linear:  # It never reads these two, so any arrays of the right type will do.
+        wide = alone
+        cross = carried
+    else:
+        wide = stack_product(stack_product(alone, returned), alone)
+        cross = np.zeros(carried.shape)
         add_stack_product(wide, 1.0, transposed(half), half)
         add_stack_product(cross, -1.0, alone, carried)
 
@@ -264,33 +274,34 @@ def posterior_and_information(problem: Problem, factors: Factors) -> tuple[Block
     add_stack_product(kept, -1.0, products.wide, alone)
     by_level = stack_product(kept, products.wide)
     add_stack_product(by_level, -1.0, stack_product(kept, returned), transposed(kept))
-    information = np.zeros(factors.root.shape)
+    information = np.zeros(factorisation.root.shape)
     for row in range(split):
         for column in range(split):
             for level in range(by_level.shape[2]):
                 information[row, column] += by_level[row, column, level]
 
-    narrow, terms, levels = (
-        np.empty(products.narrow.shape),
-        len(products.narrow),
-        products.narrow.shape[2] // problem.islands,
-    )
+    narrow = np.empty(products.narrow.shape)
+    terms = len(products.narrow)
+    levels = products.narrow.shape[2] // problem.islands
     for island in range(problem.islands):
-        reduced, spread = factors.reduced[island], inverse[island]
+        reduced = factorisation.reduced[island]
+        spread = inverse[island]  # Only its memory is reused.
         multiply_into(reduced, dense[island], np.int64(0), len(reduced), spread)
         for row in range(terms):
             for column in range(terms):
                 for level in range(levels):
-                    left, right = row * levels + level, column * levels + level
+                    left = row * levels + level
+                    right = column * levels + level
                     narrow[row, column, island * levels + level] = dense[island, left, right]
                     information[split + row, split + column] += reduced[left, right] - dot(spread[left], reduced[right])
     return Blocks(wide, narrow, cross), information
 
 
 @compiled
-def column_sums(problem: Problem, columns: Array, weights: Array) -> tuple[Array, Array]:
+def column_sums(problem: FittingProblem, columns: Array, weights: Array) -> tuple[Array, Array]:
     """(ZᵀWU)ᵀ and UᵀWU, for the given columns of U."""
-    by_level, square = np.zeros((len(columns), problem.offsets[-1])), np.empty((len(columns), len(columns)))
+    by_level = np.zeros((len(columns), problem.offsets[-1]))
+    square = np.empty((len(columns), len(columns)))
     for index in range(len(columns)):
         weighted = np.zeros(len(weights))
         add_product(weighted, 1.0, weights, columns[index])
@@ -301,13 +312,15 @@ def column_sums(problem: Problem, columns: Array, weights: Array) -> tuple[Array
 
 
 @compiled
-def integrate_out(problem: Problem, factors: Factors, by_level: Array, square: Array) -> tuple[Array, Array]:
+def integrate_out(
+    problem: FittingProblem, factorisation: Factorisation, by_level: Array, square: Array
+) -> tuple[Array, Array]:
     """From column_sums: each column's random effects N ZᵀWU, and UᵀV⁻¹U for the marginal covariance V."""
-    effects, marginal = np.zeros(by_level.shape), np.empty(square.shape)
+    effects = np.zeros(by_level.shape)
+    marginal = np.empty(square.shape)
     for index in range(len(square)):
-        add_scaled(effects[index], 1.0, times_posterior(problem, factors, by_level[index]))
+        add_scaled(effects[index], 1.0, times_posterior(problem, factorisation, by_level[index]))
         for other in range(index + 1):
-            marginal[index, other] = marginal[other, index] = square[index, other] - dot(
-                effects[index], by_level[other]
-            )
+            entry = square[index, other] - dot(effects[index], by_level[other])
+            marginal[index, other] = marginal[other, index] = entry
     return effects, marginal

@@ -37,7 +37,8 @@ def compiled(function: Function) -> Function:
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code in the user's cache folder."""
     config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, config.CACHE_DIR or str(CACHE)
+    usual = config.CACHE_DIR
+    config.CACHE_DIR = usual or str(CACHE)
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
     finally:
@@ -82,7 +83,9 @@ _dpotrs = _routine("lapack", "dpotrs", 8)
 _dpotri = _routine("lapack", "dpotri", 5)
 
 # Fortran reads our row-major arrays as their transposes: its upper triangle is our lower one.
-_UPPER, _PLAIN, _TRANSPOSED = np.uint8(ord("U")), np.uint8(ord("N")), np.uint8(ord("T"))
+_UPPER = np.uint8(ord("U"))
+_PLAIN = np.uint8(ord("N"))
+_TRANSPOSED = np.uint8(ord("T"))
 
 
 @compiled
@@ -97,7 +100,9 @@ def mirror(square: Array) -> None:
 def subtract_gram(matrix: Array, start: int, width: int, square: Array) -> None:
     """square −= part partᵀ in the lower triangle, where the part is some adjacent columns of the matrix."""
     if matrix.size:
-        size, stride, part = _ref(np.int32(len(matrix))), _ref(np.int32(matrix.shape[1])), matrix[0, start:].ctypes
+        size = _ref(np.int32(len(matrix)))
+        stride = _ref(np.int32(matrix.shape[1]))
+        part = matrix[0, start:].ctypes
         _dsyrk(_ref(_UPPER), _ref(_TRANSPOSED), size, _ref(np.int32(width)), _ref(-1.0), part, stride, _ref(1.0),
                square.ctypes, size)  # fmt: skip
 
@@ -106,7 +111,9 @@ def subtract_gram(matrix: Array, start: int, width: int, square: Array) -> None:
 def multiply_into(square: Array, matrix: Array, start: Index, width: int, out: Array) -> None:
     """out = square · matrix, in some adjacent columns."""
     if out.size:
-        size, stride, part = _ref(np.int32(len(matrix))), _ref(np.int32(matrix.shape[1])), matrix[0, start:].ctypes
+        size = _ref(np.int32(len(matrix)))
+        stride = _ref(np.int32(matrix.shape[1]))
+        part = matrix[0, start:].ctypes
         _dgemm(_ref(_PLAIN), _ref(_PLAIN), _ref(np.int32(width)), size, size, _ref(1.0), part, stride, square.ctypes,
                size, _ref(0.0), out[0, start:].ctypes, stride)  # fmt: skip
 
@@ -116,7 +123,8 @@ def cholesky(square: Array) -> float:
     """Factorise in place. Returns half the log determinant, or infinity if the matrix isn't positive definite."""
     half_log_determinant = 0.0
     if square.size:
-        size, status = _ref(np.int32(len(square))), np.zeros(1, np.int32)
+        size = _ref(np.int32(len(square)))
+        status = np.zeros(1, np.int32)
         _dpotrf(_ref(_UPPER), size, square.ctypes, size, status.ctypes)
         if status[0]:
             return np.inf

@@ -15,7 +15,7 @@ from .arrays import add_by_level, add_scaled
 from .native import Array, Index, compiled
 
 
-class Problem(NamedTuple):
+class FittingProblem(NamedTuple):
     linear: bool
     reml: bool
     y: Array  # 0 or 1 for a logistic model
@@ -36,26 +36,28 @@ class Problem(NamedTuple):
 
 
 @compiled
-def term_of(problem: Problem, effects: Array, term: Index) -> Array:
+def term_of(problem: FittingProblem, effects: Array, term: Index) -> Array:
     return effects[problem.offsets[term] : problem.offsets[term + 1]]
 
 
 @compiled
-def levels_of(problem: Problem, term: int) -> Array:
+def levels_of(problem: FittingProblem, term: int) -> Array:
     return problem.level[0 if term < problem.wide_terms else 1]
 
 
 @compiled
-def add_to_rows(problem: Problem, effects: Array, rows: Array) -> None:
+def add_to_rows(problem: FittingProblem, effects: Array, rows: Array) -> None:
     """rows += Z effects."""
     for term in range(len(problem.z)):
-        values, z, level = term_of(problem, effects, term), problem.z[term], levels_of(problem, term)
+        values = term_of(problem, effects, term)
+        z = problem.z[term]
+        level = levels_of(problem, term)
         for row in range(len(rows)):
             rows[row] += z[row] * values[level[row]]
 
 
 @compiled
-def sum_by_level(problem: Problem, rows: Array) -> Array:
+def sum_by_level(problem: FittingProblem, rows: Array) -> Array:
     """Zᵀ rows."""
     sums = np.zeros(problem.offsets[-1])
     for term in range(len(problem.z)):
@@ -64,7 +66,7 @@ def sum_by_level(problem: Problem, rows: Array) -> Array:
 
 
 @compiled
-def times_root(problem: Problem, root: Array, effects: Array) -> Array:
+def times_root(problem: FittingProblem, root: Array, effects: Array) -> Array:
     """Λ effects."""
     out = np.zeros(len(effects))
     for row, column in problem.entries:
@@ -73,7 +75,7 @@ def times_root(problem: Problem, root: Array, effects: Array) -> Array:
 
 
 @compiled
-def times_root_transposed(problem: Problem, root: Array, effects: Array) -> Array:
+def times_root_transposed(problem: FittingProblem, root: Array, effects: Array) -> Array:
     out = np.zeros(len(effects))
     for row, column in problem.entries:
         add_scaled(term_of(problem, out, column), root[row, column], term_of(problem, effects, row))

@@ -8,7 +8,7 @@ from .arrays import add_scaled, dot, moved, times_vector
 from .crossed import column_sums, integrate_out
 from .native import Array, borrowed, cholesky, cholesky_invert, compiled, entry_point
 from .objective import Point, blank_point, evaluate
-from .problem import Problem, times_root
+from .problem import FittingProblem, times_root
 
 TOLERANCE = 5e-8  # on twice the gain that a further step promises
 ROUNDING_TOLERANCE = 1e-5  # the same, once rounding hides any gain
@@ -29,27 +29,32 @@ class Optimum(NamedTuple):
 
 
 @compiled
-def _coefficient_information(problem: Problem, point: Point) -> Array:
+def _coefficient_information(problem: FittingProblem, point: Point) -> Array:
     """XᵀV⁻¹X, with the variances and the weights taken as known."""
     by_level, square = column_sums(problem, problem.x, point.weights)
-    return integrate_out(problem, point.factors, by_level, square)[1]
+    return integrate_out(problem, point.factorisation, by_level, square)[1]
 
 
 @compiled
-def _expected_inverse_hessian(problem: Problem, point: Point) -> Array:
-    size, entries, root = len(point.gradient), problem.entries, point.factors.root
+def _expected_inverse_hessian(problem: FittingProblem, point: Point) -> Array:
+    size = len(point.gradient)
+    entries = problem.entries
+    root = point.factorisation.root
     hessian = np.zeros((size, size))
-    scaled, squared = np.zeros(root.shape), np.zeros(root.shape)  # Q Λ and Λᵀ Q Λ, for the information Q
+    scaled = np.zeros(root.shape)  # Q Λ, for the information Q
+    squared = np.zeros(root.shape)  # Λᵀ Q Λ
     for row, column in entries:
         for other in range(len(root)):
             scaled[other, column] += point.information[other, row] * root[row, column]
     for row, column in entries:
         add_scaled(squared[column], root[row, column], scaled[row])
     for index in range(len(entries)):
-        row, column = entries[index, 0], entries[index, 1]
+        row = entries[index, 0]
+        column = entries[index, 1]
         levels = problem.offsets[row + 1] - problem.offsets[row]
         for other in range(len(entries)):
-            across, down = entries[other, 0], entries[other, 1]
+            across = entries[other, 0]
+            down = entries[other, 1]
             expected = (
                 point.information[row, across] * squared[column, down] + scaled[row, down] * scaled[across, column]
             )
@@ -78,13 +83,14 @@ def _expected_inverse_hessian(problem: Problem, point: Point) -> Array:
 
 
 @compiled
-def _rescaled(problem: Problem, parameters: Array, point: Point, inverse: Array) -> Array:
+def _rescaled(problem: FittingProblem, parameters: Array, point: Point, inverse: Array) -> Array:
     """A Newton step for β, and a multiplicative one for each variance, which finds its order of magnitude at once."""
     out = moved(parameters, -1.0, times_vector(inverse, point.gradient))
     for index in range(len(problem.entries)):
         term = problem.entries[index, 0]
         ratio = 1 - 2 * point.slope[term, term] / max(point.information[term, term], 1e-12)
-        out[index] = parameters[index] * min(max(ratio, 0.2), 25.0 if problem.linear else 4.0) ** 0.5
+        largest_ratio = 25.0 if problem.linear else 4.0
+        out[index] = parameters[index] * min(max(ratio, 0.2), largest_ratio) ** 0.5
     return out
 
 
@@ -100,21 +106,25 @@ def _update(inverse: Array, step: Array, change: Array) -> None:
 
 
 @entry_point
-def minimise(problem: Problem, start: Array, u: Array, inverse_hessian: Array, rescalings: int) -> Optimum:
+def minimise(problem: FittingProblem, start: Array, u: Array, inverse_hessian: Array, rescalings: int) -> Optimum:
     """Search from the start. An empty inverse Hessian asks for the expected one."""
-    problem, parameters, evaluations = borrowed(problem), start, 1
+    problem = borrowed(problem)
+    parameters = start
+    evaluations = 1
     point = evaluate(problem, parameters, blank_point(problem, parameters, u))
     inverse = inverse_hessian.copy() if inverse_hessian.size else _expected_inverse_hessian(problem, point)
     for _ in range(rescalings):
         proposal = _rescaled(problem, parameters, point, inverse)
-        trial = evaluate(problem, proposal, point)
+        candidate = evaluate(problem, proposal, point)
         evaluations += 1
-        if not trial.value < point.value:
+        if not candidate.value < point.value:
             break
-        parameters, point = proposal, trial
+        parameters = proposal
+        point = candidate
         inverse = _expected_inverse_hessian(problem, point)
 
-    converged, restarted = False, False
+    converged = False
+    restarted = False
     for _ in range(ITERATIONS):
         descent = times_vector(inverse, point.gradient)
         promised = dot(point.gradient, descent)
@@ -123,13 +133,17 @@ def minimise(problem: Problem, start: Array, u: Array, inverse_hessian: Array, r
             break
         # Bisect until the weak Wolfe conditions hold.
         longest = (2 + np.sqrt(dot(parameters, parameters))) / np.sqrt(dot(descent, descent))
-        length, short, long, best = min(1.0, longest), 0.0, np.inf, point
+        length = min(1.0, longest)
+        short = 0.0
+        long = np.inf
+        best = point
         for _ in range(25 if promised > ROUNDING_TOLERANCE else 5):
-            trial = evaluate(problem, moved(parameters, -length, descent), point)
+            candidate = evaluate(problem, moved(parameters, -length, descent), point)
             evaluations += 1
-            if trial.value < min(point.value - 1e-4 * length * promised, best.value):
-                short, best = length, trial
-                if dot(trial.gradient, descent) < 0.9 * promised or length >= longest:
+            if candidate.value < min(point.value - 1e-4 * length * promised, best.value):
+                short = length
+                best = candidate
+                if dot(candidate.gradient, descent) < 0.9 * promised or length >= longest:
                     break
             else:
                 long = length
@@ -137,14 +151,17 @@ def minimise(problem: Problem, start: Array, u: Array, inverse_hessian: Array, r
         if short > 0:
             following = moved(parameters, -short, descent)
             _update(inverse, moved(following, -1.0, parameters), moved(best.gradient, -1.0, point.gradient))
-            parameters, point, restarted = following, best, False
+            parameters = following
+            point = best
+            restarted = False
         elif restarted or 0 <= promised < TOLERANCE:
             converged = 0 <= promised < ROUNDING_TOLERANCE
             break
         else:
-            inverse, restarted = _expected_inverse_hessian(problem, point), True
+            inverse = _expected_inverse_hessian(problem, point)
+            restarted = True
 
-    effects = point.effects if problem.linear else times_root(problem, point.factors.root, point.effects)
+    effects = point.effects if problem.linear else times_root(problem, point.factorisation.root, point.effects)
     converged = converged and np.isfinite(point.value)
     return Optimum(
         parameters, point.value, converged, evaluations, point.slope, point.effects, effects, point.beta,
@@ -153,13 +170,15 @@ def minimise(problem: Problem, start: Array, u: Array, inverse_hessian: Array, r
 
 
 @entry_point
-def probe(problem: Problem, places: Array, u: Array) -> tuple[Array, Array, Array]:
+def probe(problem: FittingProblem, places: Array, u: Array) -> tuple[Array, Array, Array]:
     """The value and gradient at some places close to the first, and β's covariance were the variances known.
 
     For a logistic model that covariance is worked out only when there is a single place.
     """
-    problem, count = borrowed(problem), len(problem.x)
-    values, gradients = np.empty(len(places)), np.zeros(places.shape)
+    problem = borrowed(problem)
+    count = len(problem.x)
+    values = np.empty(len(places))
+    gradients = np.zeros(places.shape)
     covariances = np.zeros((len(places), count, count))
     centre = evaluate(problem, places[0], blank_point(problem, places[0], u))
     for index in range(len(places)):
