@@ -23,11 +23,13 @@ def run(pk: int) -> None:
 
 def _compile_engine() -> None:
     rows = np.arange(12)
-    fit_mixed("y ~ 1 + (1|g)", pd.DataFrame({"y": rows % 2, "g": rows % 3}), "binomial").coefficients  # noqa: B018
+    table = pd.DataFrame({"y": rows % 2, "g": rows % 3})
+    fit = fit_mixed("y ~ 1 + (1|g)", table, "binomial")
+    fit.coefficients  # noqa: B018 (standard errors have compiled code of their own)
 
 
 @worker_ready.connect
-def _start_helpers(**_: Any) -> None:
+def _start_chores(**_: Any) -> None:
     # Jobs are threads. By default a long one in Python would keep a short one waiting 5 ms after each query or fit.
     sys.setswitchinterval(0.0002)
     keep_doing(resend_lapsed_jobs, seconds=2)

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
 import click
 
@@ -35,21 +36,32 @@ for command in (
     minijudge.add_command(command)
 
 
+def _with_default_command(arguments: list[str]) -> list[str]:
+    """`minijudge` and `minijudge --port 8001` both mean `serve`."""
+    if not arguments:
+        return ["serve"]
+    if arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version"):
+        return ["serve", *arguments]
+    return arguments
+
+
+def _refuse(message: str) -> NoReturn:
+    click.echo(f"minijudge: {message}", err=True)
+    sys.exit(2)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Sentences come in any script, whatever the locale.
     for library in ("OPENBLAS", "OMP", "MKL"):  # Their threads only slow matrices this small. Children inherit this.
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
-        arguments.insert(0, "serve")
+    arguments = _with_default_command(sys.argv[1:])
     try:
         sys.exit(minijudge(arguments, prog_name="minijudge", standalone_mode=False))
-    except (click.ClickException, DataError, FileError) as error:
-        click.echo(
-            f"minijudge: {error.format_message() if isinstance(error, click.ClickException) else error}", err=True
-        )
-        sys.exit(2)
+    except click.ClickException as error:
+        _refuse(error.format_message())
+    except (DataError, FileError) as error:
+        _refuse(str(error))
     except click.Abort:
         sys.exit(130)

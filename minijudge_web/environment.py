@@ -7,6 +7,7 @@ import socket
 import stat
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -28,6 +29,7 @@ SETTINGS = {
     "DATABASE_URL": "A PostgreSQL database, in place of SQLite.",
     "REDIS_URL": "A Redis server to carry jobs, in place of a file.",
 }
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
 def setting(name: str) -> str:
@@ -48,7 +50,9 @@ def data_folder() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # One that was made by hand is closed to others too, unless it is a place for everyone, such as /tmp.
-        if (mode := folder.stat().st_mode) & 0o077 and not mode & stat.S_ISVTX:
+        mode = folder.stat().st_mode
+        is_open_to_others = mode & (stat.S_IRWXG | stat.S_IRWXO)
+        if is_open_to_others and not mode & stat.S_ISVTX:
             with suppress(PermissionError):  # A mounted volume can belong to another user.
                 folder.chmod(0o700)
     except OSError as error:
@@ -73,7 +77,8 @@ def secret_key(folder: Path) -> str:
 
 def _url_parts(name: str) -> SplitResult:
     try:
-        (parts := urlsplit(setting(name))).port  # noqa: B018 (reading it checks it)
+        parts = urlsplit(setting(name))
+        parts.port  # noqa: B018 (reading it checks it)
     except ValueError:
         raise ImproperlyConfigured(f"{name} can't be read. Percent-encode any punctuation in a password.") from None
     return parts
@@ -91,29 +96,41 @@ def database(folder: Path) -> Any:
 def public_url() -> str:
     url = setting("MINIJUDGE_PUBLIC_URL").rstrip("/").lower()
     parts = _url_parts("MINIJUDGE_PUBLIC_URL")
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query):
+    is_a_site = parts.scheme in ("http", "https") and parts.hostname
+    has_more = parts.path.strip("/") or parts.query
+    if url and (not is_a_site or has_more):
         raise ImproperlyConfigured(f"MINIJUDGE_PUBLIC_URL must look like https://judge.example.edu, not {url}.")
     return url.removesuffix(":443" if parts.scheme == "https" else ":80")  # as browsers write an origin
 
 
-def mail_settings() -> dict[str, Any]:
+@dataclass(frozen=True)
+class MailAccount:
+    host: str
+    port: int
+    user: str
+    password: str
+    uses_starttls: bool
+    uses_implicit_tls: bool
+    sender: str
+
+
+def mail_account() -> MailAccount | None:
     if not setting("MINIJUDGE_MAIL_URL"):
-        return {}
-    parts, ports = _url_parts("MINIJUDGE_MAIL_URL"), {"smtp": 25, "smtp+tls": 587, "smtps": 465}
-    if parts.scheme not in ports or not parts.hostname:
+        return None
+    parts = _url_parts("MINIJUDGE_MAIL_URL")
+    if parts.scheme not in MAIL_PORTS or not parts.hostname:
         raise ImproperlyConfigured("MINIJUDGE_MAIL_URL must look like smtp+tls://user:password@mail.example.edu:587.")
-    return {
-        "EMAIL_HOST": parts.hostname,
-        "EMAIL_PORT": parts.port or ports[parts.scheme],
-        "EMAIL_HOST_USER": unquote(parts.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+    own_host = urlsplit(public_url()).hostname or "localhost"
+    return MailAccount(
+        host=parts.hostname,
+        port=parts.port or MAIL_PORTS[parts.scheme],
+        user=unquote(parts.username or ""),
+        password=unquote(parts.password or ""),
         # A password is never sent in the clear.
-        "EMAIL_USE_TLS": parts.scheme == "smtp+tls" or (parts.scheme == "smtp" and bool(parts.password)),
-        "EMAIL_USE_SSL": parts.scheme == "smtps",
-        "EMAIL_TIMEOUT": 30,
-        "DEFAULT_FROM_EMAIL": setting("MINIJUDGE_MAIL_FROM")
-        or f"minijudge@{urlsplit(public_url()).hostname or 'localhost'}",
-    }
+        uses_starttls=parts.scheme == "smtp+tls" or (parts.scheme == "smtp" and bool(parts.password)),
+        uses_implicit_tls=parts.scheme == "smtps",
+        sender=setting("MINIJUDGE_MAIL_FROM") or f"minijudge@{own_host}",
+    )
 
 
 def sign_up_domains() -> list[str]:
@@ -138,4 +155,5 @@ def network_addresses() -> list[str]:
     ]
     usable = [address for address in found if not address.is_loopback and not address.is_link_local]
     # Containers and virtual machines make bridges whose own address ends in .1.
-    return [str(address) for address in sorted(usable, key=lambda address: address.packed[3] == 1)]
+    usable.sort(key=lambda address: str(address).endswith(".1"))
+    return [str(address) for address in usable]

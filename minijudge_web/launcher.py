@@ -56,9 +56,9 @@ def _worker_child() -> None:
 def _load_site(_target: str) -> Any:
     exit_with_parent()
     from .wsgi import application  # isort: skip (it sets Django up)
-    from .guards.slow_clients import waiting_outside
+    from .guards.slow_clients import buffer_request_bodies
 
-    return waiting_outside(application)
+    return buffer_request_bodies(application)
 
 
 class Worker(threading.Thread):
@@ -90,7 +90,8 @@ class Worker(threading.Thread):
 
 def choose_port(address: str, wanted: int | None) -> int:
     """granian shares a port with another server in silence, so check first that it is free."""
-    for port in [wanted] if wanted else range(DEFAULT_PORT, DEFAULT_PORT + 20):
+    candidates = [wanted] if wanted else range(DEFAULT_PORT, DEFAULT_PORT + 20)
+    for port in candidates:
         try:
             socket.create_server((address, port)).close()
         except OSError as error:
@@ -104,14 +105,16 @@ def choose_port(address: str, wanted: int | None) -> int:
 
 
 def _when_ready(address: str, port: int, action: Callable[[], None]) -> None:
+    host = "127.0.0.1" if address == "0.0.0.0" else address
     while True:
         with suppress(OSError):
-            connection = HTTPConnection("127.0.0.1" if address == "0.0.0.0" else address, port, timeout=30)
+            connection = HTTPConnection(host, port, timeout=30)
             connection.request("GET", "/healthz", headers={"Host": "localhost"})
             status = connection.getresponse().status
             connection.close()
             if status == 200:
-                return action()
+                action()
+                return
         time.sleep(0.1)
 
 

@@ -23,6 +23,13 @@ PAGES = {
     "performance.md": "Performance",
     "architecture.md": "Architecture",
 }
+# The content policy refuses inline styles, and what scrolls must be in a keyboard's reach.
+HTML_REPLACEMENTS = {
+    'style="text-align:right"': 'class="numeric"',
+    "<table>": '<div class="table" tabindex="0"><table>',
+    "</table>": "</table></div>",
+    "<pre>": '<pre tabindex="0">',
+}
 
 
 @cache
@@ -32,13 +39,7 @@ def _as_html(name: str) -> str:
 
     reader = MarkdownIt("commonmark", {"html": False}).enable("table").use(anchors_plugin, max_level=3)
     html = reader.render((ASSETS_DIR / "docs" / name).read_text("utf-8"))
-    # The content policy refuses inline styles, and what scrolls must be in a keyboard's reach.
-    for plain, ours in {
-        'style="text-align:right"': 'class="numeric"',
-        "<table>": '<div class="table" tabindex="0"><table>',
-        "</table>": "</table></div>",
-        "<pre>": '<pre tabindex="0">',
-    }.items():
+    for plain, ours in HTML_REPLACEMENTS.items():
         html = html.replace(plain, ours)
     return html
 

@@ -22,9 +22,12 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 86_400
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
 WEB_PROCESSES = environment.number("MINIJUDGE_WEB_PROCESSES", default=1, least=1)
 WORKERS = environment.number("MINIJUDGE_WORKERS", default=1, least=0)
 
@@ -107,8 +110,19 @@ SESSION_COOKIE_NAME = "minijudge_session"
 CSRF_COOKIE_NAME = "minijudge_csrf"
 CSRF_FAILURE_VIEW = "minijudge_web.guards.refusals.expired_form"
 SIGN_UP_DOMAINS = environment.sign_up_domains()
-globals().update(_mail := environment.mail_settings())
-SENDS_MAIL = bool(_mail)
+
+_mail = environment.mail_account()
+SENDS_MAIL = _mail is not None
+if _mail:
+    EMAIL_HOST = _mail.host
+    EMAIL_PORT = _mail.port
+    EMAIL_HOST_USER = _mail.user
+    EMAIL_HOST_PASSWORD = _mail.password
+    EMAIL_USE_TLS = _mail.uses_starttls
+    EMAIL_USE_SSL = _mail.uses_implicit_tls
+    EMAIL_TIMEOUT = 30
+    DEFAULT_FROM_EMAIL = _mail.sender
+
 DATA_UPLOAD_MAX_MEMORY_SIZE = 50 * 2**20
 LARGEST_ARCHIVE = 500 * 2**20
 

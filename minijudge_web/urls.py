@@ -32,5 +32,7 @@ urlpatterns = [
     path("", include("experiments.urls")),
     path("", include("analysis.urls")),
 ]
-handler400, handler403 = refusals.bad_request, refusals.forbidden
-handler404, handler500 = refusals.not_found, refusals.server_error
+handler400 = refusals.bad_request
+handler403 = refusals.forbidden
+handler404 = refusals.not_found
+handler500 = refusals.server_error

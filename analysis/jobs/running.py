@@ -69,22 +69,25 @@ class Lease(threading.Thread):
 def _claim(pk: int) -> Analysis | None:
     with transaction.atomic():
         queued = Analysis.objects.filter(pk=pk, state=State.QUEUED)
-        if queued.update(state=State.RUNNING, error="", claims=F("claims") + 1, lease_until=timezone.now() + LEASE):
+        lease_until = timezone.now() + LEASE
+        if queued.update(state=State.RUNNING, error="", claims=F("claims") + 1, lease_until=lease_until):
             return Analysis.objects.select_related("experiment").get(pk=pk)
     return None
 
 
 def run_job(pk: int) -> None:
     if not Analysis.objects.filter(pk=pk, is_long=True).exists():
-        return _run(pk)
+        _run(pk)
+        return
     if not _long_lane.acquire(blocking=False):
-        return None  # It is sent again when its turn comes.
+        return  # It is sent again when its turn comes.
     try:
         _run(pk)
     finally:
         _long_lane.release()
     # A job that has just had a turn has the latest lease, so the others go first.
-    if waiting := Analysis.objects.filter(state=State.QUEUED, is_long=True).order_by("lease_until").only("pk").first():
+    waiting = Analysis.objects.filter(state=State.QUEUED, is_long=True).order_by("lease_until").only("pk").first()
+    if waiting:
         send(waiting.pk)
 
 
@@ -95,7 +98,8 @@ def _run(pk: int) -> None:
     lease = Lease(job)
     lease.start()
     try:
-        _store(job, lease, RUNNERS[job.kind](job, lease.report))
+        result = RUNNERS[job.kind](job, lease.report)
+        _store(job, lease, result)
     except LeaseLost:
         logger.info("Job %s is no longer wanted.", pk)
     except DatabaseError:

@@ -40,7 +40,7 @@ def _try_to_empty_journal(patience: float) -> bool:
     address = f"{Path(connection.settings_dict['NAME']).resolve().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=patience)) as own:
-            was_blocked = own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            was_blocked, _, _ = own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     except sqlite3.Error as error:
         # Trying again at once won't mend a full disk or a damaged file. Housekeeping tries hourly.
         return not error.sqlite_errorname.startswith("SQLITE_BUSY")

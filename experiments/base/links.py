@@ -10,7 +10,11 @@ Reach = Literal["internet", "network", "computer"]
 
 
 def reach() -> Reach:
-    return "internet" if settings.PUBLIC_URL else "network" if settings.LAN_ADDRESSES else "computer"
+    if settings.PUBLIC_URL:
+        return "internet"
+    if settings.LAN_ADDRESSES:
+        return "network"
+    return "computer"
 
 
 def shareable(request: HttpRequest, path: str) -> str:

@@ -28,7 +28,8 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
 def source_of(request: HttpRequest) -> str:
     """One of 65,536 groups of addresses: enough to tell a script from a class, and too few to identify anyone."""
     address = _address(request.META.get("REMOTE_ADDR", ""))
-    if settings.PUBLIC_URL and not address.is_global and (forwarded := request.headers.get("X-Forwarded-For")):
+    forwarded = request.headers.get("X-Forwarded-For")
+    if settings.PUBLIC_URL and forwarded and not address.is_global:
         address = _address(forwarded.rpartition(",")[2])  # The proxy wrote the last, and the client any others.
     return _digest(address.packed[:8])[:4]  # One IPv6 host can use every address with its first 64 bits.
 
@@ -39,7 +40,8 @@ def count(window: timedelta, *subject: object) -> int:
     now = timezone.now()
     tally, _ = Tally.objects.select_for_update().get_or_create(key=_digest(*subject), defaults={"expires_at": now})
     if tally.expires_at <= now:
-        tally.count, tally.expires_at = 0, now + window
+        tally.count = 0
+        tally.expires_at = now + window
     tally.count += 1
     tally.save()
     return tally.count

@@ -51,5 +51,6 @@ def session(request: Any) -> HttpResponse:
     form = SignInForm(request, request.POST)
     if form.is_valid():
         return sign_in(request, form.get_user(), HttpResponse(status=204))
-    problems = [problem for field in form.errors.values() for problem in field]
-    return JsonResponse({"detail": problems[0]}, status=429 if form.has_error("__all__", "held") else 400)
+    complaints = [text for field in form.errors.values() for text in field]
+    status = 429 if form.is_over_limit else 400
+    return JsonResponse({"detail": complaints[0]}, status=status)

@@ -20,7 +20,8 @@ class FirstAccountForm(forms.Form):
 def first_account_path() -> str | None:
     if User.objects.filter(is_admin=True).exists():
         return None
-    return reverse("first-account", args=[salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]])
+    secret = salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]
+    return reverse("first-account", args=[secret])
 
 
 @login_not_required

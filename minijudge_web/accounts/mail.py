@@ -103,7 +103,8 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
             status = 429
         else:
             mailing = Mailing.objects.create()
-            _in_background(partial(_send, mailing, email, shareable(request, "/").removesuffix("/")))
+            site = shareable(request, "/").removesuffix("/")
+            _in_background(partial(_send, mailing, email, site))
             return redirect(reverse("ask-for-link", query={"mailing": mailing.key}))
     context = {
         "form": form,

@@ -21,7 +21,8 @@ class UserManager(BaseUserManager["User"]):
 
     def find_or_add(self, email: str) -> "User":
         """A new account has no password, so only a token or a link opens it."""
-        return self.get_or_create(email=email.strip().lower(), defaults={"password": make_password(None)})[0]
+        user, _ = self.get_or_create(email=email.strip().lower(), defaults={"password": make_password(None)})
+        return user
 
     def create_user(self, email: str, password: str | None = None, is_admin: bool = False) -> "User":
         return self.create(email=email.strip().lower(), password=make_password(password), is_admin=is_admin)
@@ -48,7 +49,8 @@ class PasswordLinkQuerySet(models.QuerySet["PasswordLink"]):
         return self.filter(ending="", created_at__gt=timezone.now() - LINK_LIFETIME)
 
     def find(self, number: str) -> "PasswordLink | None":
-        return self.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
+        could_be_an_id = number.isdecimal() and len(number) < 19  # A longer one would overflow the column.
+        return self.filter(pk=number).first() if could_be_an_id else None
 
 
 class PasswordLink(models.Model):

@@ -21,8 +21,13 @@ IN_SESSION = "set-password"  # stands in the address for a secret that has moved
 
 class NewPassword(forms.CharField):
     def __init__(self, label: str = "Password") -> None:
-        widget, hint = forms.PasswordInput({"autocomplete": "new-password"}), "At least 8 characters."
-        super().__init__(label=label, strip=False, validators=[validate_password], widget=widget, help_text=hint)
+        super().__init__(
+            label=label,
+            strip=False,
+            validators=[validate_password],
+            widget=forms.PasswordInput({"autocomplete": "new-password"}),
+            help_text="At least 8 characters.",
+        )
 
 
 class PasswordForm(forms.Form):
@@ -69,8 +74,9 @@ def _use(request: HttpRequest, link: PasswordLink, form: PasswordForm) -> HttpRe
             link.refresh_from_db()
             return _dead_link(request, link.why_ended)
         user = form.save()
-        # Whoever knew the old password could have made a token.
-        revoked = user.tokens.all().delete()[0] if is_reset else 0
+        revoked = 0
+        if is_reset:  # Whoever knew the old password could have made a token.
+            revoked, _ = user.tokens.all().delete()
     response = sign_in(request, user, redirect("home"))
     if is_reset:
         messages.success(request, "Your password is reset, and other browsers are signed out.")

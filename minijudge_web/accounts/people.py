@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -53,7 +53,7 @@ def _take_over(request: Any, person: User) -> None:
         messages.info(request, "Those that were deleted can be restored at the foot of your home page.")
 
 
-def _everyone() -> Any:
+def _everyone() -> QuerySet[User]:
     can_be_restored = Q(experiments__deleted_at__gt=timezone.now() - UNDO_PERIOD)
     return User.objects.order_by("email").annotate(
         owned=Count("experiments", filter=Q(experiments__deleted_at=None)),
@@ -73,7 +73,8 @@ def people(request: Any) -> HttpResponse:
             return redirect(reverse("people", query={"link": made.pk}))
         form.add_error("email", "That account is closed. Reopen it first.")
     context = {"form": form, "people": _everyone(), "reach": reach()}
-    if link := PasswordLink.objects.filter(made_by=request.user).find(request.GET.get("link", "")):
+    link = PasswordLink.objects.filter(made_by=request.user).find(request.GET.get("link", ""))
+    if link:
         context |= {"invitation": link, "link": shareable(request, link.path)}
     return render(request, "accounts/people.html", context)
 

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import login
@@ -18,7 +18,8 @@ from experiments.rates import counting
 from .models import PasswordLink, User
 
 WINDOW = timedelta(minutes=15)
-MOST_AT_ONE_ACCOUNT, MOST_IN_ALL = 10, 100
+MOST_AT_ONE_ACCOUNT = 10
+MOST_IN_ALL = 100
 BROWSER_COOKIE = "minijudge_browser"
 
 
@@ -26,32 +27,55 @@ def sign_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpRes
     """Also marks the browser as this account's, so that other people's guesses never count against it."""
     login(request, user)
     user.end_links(PasswordLink.Ending.SIGNED_IN)  # A link left in a mailbox is no longer needed.
-    options: dict[str, Any] = {"max_age": timedelta(days=365), "httponly": True, "samesite": "Lax"}
-    mark = secrets.token_hex(8)
-    response.set_signed_cookie(BROWSER_COOKIE, mark, user.email, secure=settings.SESSION_COOKIE_SECURE, **options)
+    response.set_signed_cookie(
+        BROWSER_COOKIE,
+        secrets.token_hex(8),
+        salt=user.email,
+        max_age=timedelta(days=365),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
     return response
 
 
-def _limits(request: Any, email: str) -> dict[tuple[str, ...], int]:
+class Limit(NamedTuple):
+    subject: tuple[str, ...]  # whose wrong passwords are counted together
+    most: int
+
+
+def _limits(request: Any, email: str) -> list[Limit]:
     if browser := request.get_signed_cookie(BROWSER_COOKIE, "", salt=email):
-        return {("browser", browser): MOST_AT_ONE_ACCOUNT}
+        return [Limit(("browser", browser), MOST_AT_ONE_ACCOUNT)]
     source = counting.source_of(request)
     # In this order, one source can neither make tallies without end nor use up an account's allowance.
-    return {("from", source): MOST_IN_ALL, ("both", source, email): MOST_AT_ONE_ACCOUNT, ("at", email): MOST_IN_ALL}
+    return [
+        Limit(("from", source), MOST_IN_ALL),
+        Limit(("both", source, email), MOST_AT_ONE_ACCOUNT),
+        Limit(("at", email), MOST_IN_ALL),
+    ]
 
 
 class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": "That email or password is wrong."}
 
     def clean(self) -> dict[str, Any]:
-        limits = _limits(self.request, self.cleaned_data.get("username", "").strip().lower())
+        email = self.cleaned_data.get("username", "").strip().lower()
+        limits = _limits(self.request, email)
         # Counted before the password is tried, so that guesses made at the same moment see each other.
-        if any(counting.count(WINDOW, "sign-in", *subject) > most for subject, most in limits.items()):
-            raise ValidationError(f"Too many wrong passwords. Try again in {WINDOW.seconds // 60} minutes.", "held")
+        for limit in limits:
+            if counting.count(WINDOW, "sign-in", *limit.subject) > limit.most:
+                message = f"Too many wrong passwords. Try again in {WINDOW.seconds // 60} minutes."
+                raise ValidationError(message, code="over_limit")
         cleaned = super().clean()
-        for subject in limits if self.get_user() else ():
-            counting.take_back("sign-in", *subject)
+        if self.get_user():
+            for limit in limits:
+                counting.take_back("sign-in", *limit.subject)
         return cleaned
+
+    @property
+    def is_over_limit(self) -> bool:
+        return self.has_error("__all__", "over_limit")
 
 
 class SignIn(LoginView):
@@ -74,6 +98,6 @@ class SignIn(LoginView):
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)
-        if form.has_error("__all__", "held"):
+        if form.is_over_limit:
             response.status_code = 429
         return response

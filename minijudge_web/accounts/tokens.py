@@ -3,6 +3,7 @@
 import secrets
 from typing import Any, cast
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import salted_hmac
@@ -22,7 +23,7 @@ class TokenSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=100, default="Unnamed")
 
 
-def _own(request: Any) -> Any:
+def _own(request: Any) -> QuerySet[ApiToken]:
     return ApiToken.objects.filter(user=request.user).order_by("pk")
 
 
@@ -69,8 +70,10 @@ class Tokens(APIView):
         return Response(list(_own(request).values("id", "name", "created_at")))
 
     def post(self, request: Request) -> Response:
-        secret = ApiToken.issue(cast(User, request.user), _name_of_new_token(request, request.data))
-        return Response({"id": _own(request).get(digest=ApiToken.digest_of(secret)).pk, "token": secret}, status=201)
+        name = _name_of_new_token(request, request.data)
+        secret = ApiToken.issue(cast(User, request.user), name)
+        token = _own(request).get(digest=ApiToken.digest_of(secret))
+        return Response({"id": token.pk, "token": secret}, status=201)
 
 
 class OneToken(APIView):

@@ -43,4 +43,5 @@ def invite(email: str, admin: bool, port: int) -> None:
     user.is_active = True
     user.is_admin = user.is_admin or admin
     user.save(update_fields=["is_active", "is_admin"])
-    click.echo((settings.PUBLIC_URL or f"http://127.0.0.1:{port}") + PasswordLink.issue(user).path)
+    site = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+    click.echo(site + PasswordLink.issue(user).path)

@@ -12,6 +12,8 @@ import click
 
 from .site import set_up_django
 
+MOST_NAMES_SHOWN = 10
+
 
 @contextmanager
 def _all_or_nothing(failure: str) -> Iterator[None]:
@@ -29,8 +31,12 @@ def _all_or_nothing(failure: str) -> Iterator[None]:
 
 
 def _report_missing(names: list[str]) -> None:
-    if names:
-        click.echo(f"These recordings have no file: {', '.join(names[:10])}{', …' * (len(names) > 10)}", err=True)
+    if not names:
+        return
+    shown = names[:MOST_NAMES_SHOWN]
+    if len(names) > MOST_NAMES_SHOWN:
+        shown.append("…")
+    click.echo(f"These recordings have no file: {', '.join(shown)}", err=True)
 
 
 @click.command()
@@ -41,13 +47,14 @@ def backup(target: str) -> None:
         from django.conf import settings
 
         from ..safekeeping.backups import dated_name, write_backup
-        from ..safekeeping.migrating import has_tables
+        from ..safekeeping.schema import has_been_set_up
 
-        is_folder = Path(target).is_dir() or target.endswith(("/", os.sep))
-        path = Path(target, dated_name("minijudge") if is_folder else "")
+        path = Path(target)
+        if path.is_dir() or target.endswith(("/", os.sep)):
+            path /= dated_name("minijudge")
         if path.exists():
             raise click.UsageError(f"{path} exists, and a backup replaces nothing. Choose another name.")
-        if not has_tables():
+        if not has_been_set_up():
             raise click.UsageError(f"The site in {settings.DATA_DIR} has no data. Check its settings.")
         _report_missing(write_backup(path))
     click.echo(path.resolve())
@@ -64,8 +71,8 @@ def restore(file: Path, replace: bool) -> None:
         from ..accounts.models import User
         from ..safekeeping.restoring import restore_backup
 
-        replaced, missing = restore_backup(file, replace)
-    _report_missing(missing)
-    if replaced:
-        click.echo(f"What was here before is in {replaced}")
+        restored = restore_backup(file, replace)
+    _report_missing(restored.missing_recordings)
+    if restored.earlier_data:
+        click.echo(f"What was here before is in {restored.earlier_data}")
     click.echo(f"Restored. Accounts: {User.objects.count():,}. Experiments: {Experiment.objects.count():,}.")

@@ -52,7 +52,12 @@ def _serve(
 ) -> None:
     from .. import launcher
 
-    address = str(host) if host else "0.0.0.0" if lan else "127.0.0.1"
+    if host:
+        address = str(host)
+    elif lan:
+        address = "0.0.0.0"
+    else:
+        address = "127.0.0.1"
     port = launcher.choose_port(address, port)
     if lan:
         os.environ["MINIJUDGE_LAN"] = "1"
@@ -68,13 +73,14 @@ def _serve(
         from analysis.examples import add_examples
 
         add_examples()
-    site, first_account = settings.PUBLIC_URL or f"http://127.0.0.1:{port}", first_account_path()
+    site = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+    first_account = first_account_path()
     connection.close()
 
     def announce() -> None:
         click.echo(f"MiniJudge is running at {site}/ and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it.")
-        for network_address in settings.LAN_ADDRESSES[:1]:
-            click.echo(f"Other devices on this network reach it at http://{network_address}:{port}/")
+        if settings.LAN_ADDRESSES:
+            click.echo(f"Other devices on this network reach it at http://{settings.LAN_ADDRESSES[0]}:{port}/")
         if first_account:
             click.echo(f"Create the first account with this one-time link:\n{site}{first_account}")
         if not no_browser:

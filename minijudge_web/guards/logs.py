@@ -18,4 +18,7 @@ class WithoutSecrets(logging.Formatter):
 
     def formatException(self, raised: Any) -> str:
         # While the database is down every participant retries, and a traceback for each would bury the cause.
-        return str(raised[1]) if isinstance(raised[1], OperationalError) else super().formatException(raised)
+        _, error, _ = raised
+        if isinstance(error, OperationalError):
+            return str(error)
+        return super().formatException(raised)

@@ -15,13 +15,16 @@ class BehindProxy:
     def __init__(self, view: Any) -> None:
         if not settings.PUBLIC_URL:
             raise MiddlewareNotUsed
-        self.view, self.public = view, urlsplit(settings.PUBLIC_URL)
+        self.view = view
+        self.public = urlsplit(settings.PUBLIC_URL)
 
     def __call__(self, request: Any) -> Any:
         meta = request.META
-        is_local = split_domain_port(meta.get("HTTP_HOST", ""))[0] in settings.LOCAL_HOSTS
-        request.is_direct = is_local and not any(name.startswith("HTTP_X_FORWARDED_") for name in meta)
-        if (is_local and not request.is_direct) or meta.get("HTTP_X_FORWARDED_HOST") == self.public.netloc:
+        host, _ = split_domain_port(meta.get("HTTP_HOST", ""))
+        is_local = host in settings.LOCAL_HOSTS
+        is_forwarded = any(name.startswith("HTTP_X_FORWARDED_") for name in meta)
+        request.is_direct = is_local and not is_forwarded
+        if (is_local and is_forwarded) or meta.get("HTTP_X_FORWARDED_HOST") == self.public.netloc:
             meta["HTTP_HOST"] = self.public.netloc
         # Redirecting to HTTPS would loop behind a proxy that doesn't say which scheme it was asked in.
         meta.setdefault(SCHEME, self.public.scheme)

@@ -12,7 +12,6 @@ from django.urls import reverse
 
 from experiments.base.missing import HOME, Missing, Onward
 
-DISK_FULL = ("The server's disk is full", "Nothing was saved. Try again once its administrator has made room.")
 RETRY_SECONDS = 5
 
 
@@ -106,9 +105,15 @@ def is_disk_full(error: BaseException | None) -> bool:
     )
 
 
+def disk_full(request: HttpRequest) -> HttpResponse:
+    detail = "Nothing was saved. Try again once its administrator has made room."
+    return refuse(request, 507, "The server's disk is full", detail)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
-    if is_disk_full(error := sys.exception()):
-        return refuse(request, 507, *DISK_FULL)
+    error = sys.exception()
+    if is_disk_full(error):
+        return disk_full(request)
     if isinstance(error, OperationalError | InterfaceError):
         return refuse(request, 503, "The database doesn't answer", "What was saved is safe. Try again in a moment.")
     detail = "The fault is ours, and the details are in the server's log. Answers that were already saved are safe."

@@ -1,9 +1,7 @@
 """A backup is a zip of a SQLite database and the audio, whichever database the site runs on."""
 
-import sqlite3
 import tempfile
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
@@ -11,8 +9,10 @@ from django.utils import timezone
 
 from experiments.base.disk import UNFINISHED, written_whole
 from experiments.design.recordings import stored_audio
+from experiments.models import Recording
 
-from .databases import snapshot
+from .databases import opened, snapshot
+from .schema import model_as_stored
 
 DATABASE = "minijudge.sqlite3"
 
@@ -25,6 +25,13 @@ def automatic_folder() -> Path:
     return settings.DATA_DIR / "backups"
 
 
+def _recording_names(database: Path) -> dict[str, str]:
+    """Each recording's name, by the digest of its file."""
+    with opened(database) as copy:
+        recordings = model_as_stored(Recording, copy)._base_manager.using(copy.alias)
+        return dict(recordings.values_list("digest", "name"))
+
+
 def write_backup(path: Path, with_audio: bool = True) -> list[str]:
     """Returns the names of any recordings whose files are gone."""
     with (
@@ -32,11 +39,11 @@ def write_backup(path: Path, with_audio: bool = True) -> list[str]:
         tempfile.TemporaryDirectory(dir=path.parent, prefix=UNFINISHED) as scratch,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as backup,
     ):
-        snapshot(database := Path(scratch) / DATABASE)
+        database = Path(scratch) / DATABASE
+        snapshot(database)
         backup.write(database, DATABASE)
         # A recording is on disk before its row is, and never changes, so all that the snapshot names are there.
-        with closing(sqlite3.connect(database)) as copy:
-            names = dict(copy.execute("SELECT digest, name FROM experiments_recording")) if with_audio else {}
+        names = _recording_names(database) if with_audio else {}
         present = {digest for digest in names if stored_audio(digest).exists()}
         for digest in present:
             backup.write(stored_audio(digest), f"audio/{digest}", zipfile.ZIP_STORED)

@@ -14,42 +14,52 @@ from django.db.migrations.executor import MigrationExecutor
 
 from experiments.base.disk import empty_journal_before_leaving
 
-APPS = ("accounts", "experiments", "surveys", "analysis")
+from .schema import APPS
+
 ROWS_AT_ONCE = 2_000
+LARGE_ROWS_AT_ONCE = 10  # for tables that hold files and results
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Any]:
-    blank: Any = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
-    connections[str(path)] = copy = DatabaseWrapper(connections.configure_settings(blank)[DEFAULT_DB_ALIAS], str(path))
+    alias = str(path)
+    given: Any = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
+    with_defaults = connections.configure_settings(given)[DEFAULT_DB_ALIAS]
+    copy = DatabaseWrapper(with_defaults, alias)
+    connections[alias] = copy
     try:
         yield copy
     finally:
         copy.close()
-        del connections[copy.alias]
+        del connections[alias]
+
+
+def _copy_table(model: Any, source: Any, target: Any) -> None:
+    fields = model._meta.concrete_fields
+    table = target.ops.quote_name(model._meta.db_table)
+    columns = ", ".join(target.ops.quote_name(field.column) for field in fields)
+    placeholders = ", ".join("%s" for _ in fields)
+    batch_size = LARGE_ROWS_AT_ONCE if model._meta.app_label == "analysis" else ROWS_AT_ONCE
+    rows = model._base_manager.using(source.alias).order_by("pk").values_list(*(field.attname for field in fields))
+    prepared = (
+        [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+        for row in rows.iterator(batch_size)
+    )
+    with target.cursor() as cursor:
+        while batch := list(islice(prepared, batch_size)):
+            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({placeholders})", batch)
 
 
 def copy_rows(registry: Any, source: Any, target: Any) -> None:
     """Replace the target's rows, all or none. Saving them as models would put today's date on each."""
     models = [model for model in registry.get_models() if model._meta.app_label in APPS]
-    quoted = target.ops.quote_name
     # Foreign keys are checked at the commit, so the order of tables doesn't matter.
     with transaction.atomic(target.alias), target.cursor() as cursor:
         tables = [model._meta.db_table for model in [*models, registry.get_model("sessions", "Session")]]
         for statement in target.ops.sql_flush(no_style(), tables):
             cursor.execute(statement)
         for model in models:
-            fields = model._meta.concrete_fields
-            columns, blanks = ", ".join(quoted(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-            rows = model._base_manager.using(source.alias).order_by("pk").values_list(*(one.attname for one in fields))
-            # A stored file or result can be large.
-            size = 10 if model._meta.app_label == "analysis" else ROWS_AT_ONCE
-            prepared = (
-                [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
-                for row in rows.iterator(size)
-            )
-            while batch := list(islice(prepared, size)):
-                cursor.executemany(f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({blanks})", batch)
+            _copy_table(model, source, target)
         for statement in target.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
@@ -68,10 +78,16 @@ def snapshot(path: Path) -> None:
     with opened(path) as copy, transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         # The site may not have been migrated since an upgrade, so the copy gets the tables that it really has.
-        applied, executor = MigrationExecutor(connection).loader.applied_migrations, MigrationExecutor(copy)
+        applied = MigrationExecutor(connection).loader.applied_migrations
+        executor = MigrationExecutor(copy)
         everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        plan = [step for step in everything if (step[0].app_label, step[0].name) in applied]
-        copy_rows(executor.migrate([], plan).apps, connection, copy)
+        plan = [
+            (migration, backwards)
+            for migration, backwards in everything
+            if (migration.app_label, migration.name) in applied
+        ]
+        state = executor.migrate([], plan)
+        copy_rows(state.apps, connection, copy)
 
 
 def is_in_use() -> bool:

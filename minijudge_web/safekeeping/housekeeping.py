@@ -19,15 +19,19 @@ from surveys.models import Trial
 
 from ..accounts.models import Mailing
 from .backups import automatic_folder
-from .migrating import is_up_to_date
+from .schema import is_up_to_date
 
 # Time for an upload to get its row, and for a restoring that began at the last moment to end.
 GRACE = timedelta(hours=1)
 
 
 def _remove_if_old(path: Path, age: timedelta) -> None:
-    if path.exists() and path.stat().st_mtime < (timezone.now() - age).timestamp():
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    if not path.exists() or path.stat().st_mtime >= (timezone.now() - age).timestamp():
+        return
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
 
 
 def _purge(experiment: Experiment) -> None:

@@ -8,25 +8,9 @@ from django.core.management import CommandError, call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from .databases import APPS
+from .schema import from_later_version, has_been_set_up
 
 MIGRATION_LOCK = 2009_2016  # Any number that nothing else on the database locks.
-
-
-def from_later_version(executor: MigrationExecutor) -> bool:
-    loader = executor.loader
-    return any(key[0] in APPS and key not in loader.graph.nodes for key in loader.applied_migrations)
-
-
-def is_up_to_date() -> bool:
-    loader = MigrationExecutor(connection).loader
-    return {key for key in loader.applied_migrations if key[0] in APPS} == {
-        key for key in loader.graph.nodes if key[0] in APPS
-    }
-
-
-def has_tables() -> bool:
-    return {"django_session", "experiments_recording"} <= set(connection.introspection.table_names())
 
 
 def migrate() -> None:
@@ -47,9 +31,10 @@ def migrate() -> None:
 
 
 def back_up_first(using: str, plan: Any = None, **_: Any) -> None:
+    # Every process loads this module as it starts, and few of them migrate.
     from .backups import automatic_folder, dated_name, write_backup
 
-    if plan and using == DEFAULT_DB_ALIAS and has_tables():
+    if plan and using == DEFAULT_DB_ALIAS and has_been_set_up():
         path = automatic_folder() / dated_name("before-migrating")
         try:
             write_backup(path, with_audio=False)  # Migrations don't touch audio.
