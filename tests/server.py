@@ -21,10 +21,11 @@ COMMAND = [sys.executable, "-c", "from minijudge_web.cli import main; main()"]
 
 def wait_for(condition, seconds=180):
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
+    while True:
+        if value := condition():
+            return value
         assert time.monotonic() < deadline, "Gave up waiting"
         time.sleep(0.05)
-    return value
 
 
 def free_port():
@@ -34,7 +35,8 @@ def free_port():
 
 def kill_with_children(parent):
     if parent and parent.poll() is None:
-        family = [own := psutil.Process(parent.pid), *own.children(recursive=True)]
+        own = psutil.Process(parent.pid)
+        family = [own, *own.children(recursive=True)]
         for process in family:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -43,16 +45,22 @@ def kill_with_children(parent):
 
 class Server:
     def __init__(self, folder, command=COMMAND, **settings):
-        self.folder, self.command, self.process, self.database = Path(folder), command, None, None
+        self.folder = Path(folder)
+        self.command = command
+        self.process = None
+        self.database = None
+        self._researcher = None
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.environment = {**inherited, "MINIJUDGE_DATA_DIR": str(self.folder / "data"), **settings}
-        if "DATABASE_URL" not in settings and (database_url := os.environ.get("TEST_DATABASE_URL")):
+        database_url = os.environ.get("TEST_DATABASE_URL")
+        if database_url and "DATABASE_URL" not in settings:
             self.database = f"minijudge_{uuid.uuid4().hex}"
             self.administer(f"CREATE DATABASE {self.database}")
             self.environment["DATABASE_URL"] = urlsplit(database_url)._replace(path=self.database).geturl()
-        if "REDIS_URL" not in settings and (redis_url := os.environ.get("TEST_REDIS_URL")):
+        redis_url = os.environ.get("TEST_REDIS_URL")
+        if redis_url and "REDIS_URL" not in settings:
             self.environment["REDIS_URL"] = f"{redis_url}/{self.port % 1000}"
         self.visitor = httpx.Client(base_url=self.url, timeout=60, trust_env=False, limits=httpx.Limits())
 
@@ -88,9 +96,10 @@ class Server:
 
     @property
     def web_processes(self):
-        return [
-            child for child in self.process.children() if any(one.status == "LISTEN" for one in child.net_connections())
-        ]
+        def is_listening(process):
+            return any(connection.status == "LISTEN" for connection in process.net_connections())
+
+        return [child for child in self.process.children() if is_listening(child)]
 
     def __enter__(self):
         return self
@@ -106,7 +115,7 @@ class Server:
         return httpx.Client(base_url=self.url, headers={"Authorization": f"Token {token}"}, timeout=60, trust_env=False)
 
     def survey(self, document):
-        if not hasattr(self, "_researcher"):
+        if self._researcher is None:
             self._researcher = self.researcher()
         return Survey(self._researcher, self.visitor, document)
 

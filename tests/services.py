@@ -11,7 +11,8 @@ import redis
 
 from .server import Server, free_port, kill_with_children, wait_for
 
-POSTGRES = next((path.parent for path in sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)), None)
+_INSTALLED = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+POSTGRES = _INSTALLED[-1].parent if _INSTALLED else None
 AVAILABLE = bool(POSTGRES and shutil.which("redis-server"))
 
 
@@ -19,7 +20,9 @@ class Service:
     user = None
 
     def __init__(self, folder):
-        self.folder, self.port, self.process = folder, free_port(), None
+        self.folder = folder
+        self.port = free_port()
+        self.process = None
         folder.mkdir()
 
     def start(self):
@@ -28,8 +31,9 @@ class Service:
 
     def _is_up(self):
         if not self.process or self.process.poll() is not None:  # What was killed may not have let go at first.
-            quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
-            self.process = subprocess.Popen(self.command, user=self.user, cwd=self.folder, **quiet)
+            self.process = subprocess.Popen(
+                self.command, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
         return self.answers()
 
     def kill(self):
@@ -40,8 +44,8 @@ class Postgres(Service):
     def __init__(self, folder):
         super().__init__(folder)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            shutil.chown(folder, user := "postgres")
-            self.user = user
+            self.user = "postgres"
+            shutil.chown(folder, self.user)
         initdb = [POSTGRES / "initdb", "-D", folder, "-U", "postgres", "--auth=trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(initdb, user=self.user, cwd=folder, check=True, capture_output=True)
         self.command = [POSTGRES / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
@@ -49,9 +53,10 @@ class Postgres(Service):
 
     def answers(self):
         try:
-            return not psycopg.connect(self.url).close()
+            psycopg.connect(self.url).close()
         except psycopg.OperationalError:
             return False
+        return True
 
 
 class Redis(Service):
@@ -72,11 +77,13 @@ class Redis(Service):
 def running(set_up, folder, log_folder=None):
     """A “laptop” has the defaults. A “server” has PostgreSQL, Redis, two web processes and two workers."""
     with ExitStack() as stack:
-        services, settings = {}, {"DATABASE_URL": "", "REDIS_URL": "", "MINIJUDGE_DATA_DIR": str(folder / "data")}
+        services = {}
+        settings = {"DATABASE_URL": "", "REDIS_URL": "", "MINIJUDGE_DATA_DIR": str(folder / "data")}
         if set_up == "server":
             folder.chmod(0o755)
             for name, kind in (("DATABASE_URL", Postgres), ("REDIS_URL", Redis)):
-                services[kind] = service = kind(folder / kind.__name__).start()
+                service = kind(folder / kind.__name__).start()
+                services[kind] = service
                 stack.callback(service.kill)
                 settings[name] = service.url
             settings |= {"MINIJUDGE_WEB_PROCESSES": "2", "MINIJUDGE_WORKERS": "2"}

@@ -10,7 +10,7 @@ from email import message_from_binary_file, policy
 from pathlib import Path
 from typing import NamedTuple
 
-from .conftest import needs
+from .requirements import needs
 from .server import free_port, kill_with_children, wait_for
 
 PROXY_HOST = "judge.localhost"  # Browsers take any such name for loopback, and the site takes it for a public one.

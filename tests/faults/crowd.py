@@ -13,9 +13,15 @@ from ..server import wait_for
 
 class Crowd:
     def __init__(self, study, size):
-        self.study, self.acknowledged, self.finished, self.refusals = study, Counter(), 0, Counter()
-        self.unexpected, self.lock = [], threading.Lock()
-        self.admitting, self.abandoned, self.refused_answers = True, False, 0
+        self.study = study
+        self.lock = threading.Lock()
+        self.acknowledged = Counter()
+        self.finished = 0
+        self.refusals = Counter()
+        self.refused_answers = 0
+        self.unexpected = []
+        self.admitting = True
+        self.abandoned = False
         self.people = [threading.Thread(target=self._take_part, args=(seed,), daemon=True) for seed in range(size)]
         for person in self.people:
             person.start()
@@ -30,7 +36,8 @@ class Crowd:
                 if reply.is_success:
                     return reply.json()
                 self.refusals[reply.status_code] += 1
-                self.refused_answers += reply.request.method == "PUT"
+                if reply.request.method == "PUT":
+                    self.refused_answers += 1
                 if reply.status_code not in (503, 507):
                     self.unexpected.append((reply.status_code, reply.text))
             time.sleep(0.2)
@@ -47,8 +54,9 @@ class Crowd:
                 reply = self._until_accepted(self.study.answer, session, trial["position"], value)
                 with self.lock:
                     self.acknowledged[name, str(trial["position"]), trial["sentences"][0], str(value)] += 1
-            with self.lock:
-                self.finished += reply["complete"]
+            if reply["complete"]:
+                with self.lock:
+                    self.finished += 1
 
     def carries_on(self, answers=100):
         """Waits until so many more answers have been acknowledged."""

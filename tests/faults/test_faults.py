@@ -13,7 +13,7 @@ import psycopg
 import pytest
 
 from .. import services
-from ..conftest import needs
+from ..requirements import needs
 from ..server import finished_analysis, wait_for
 from ..studies import GAP, THAT, design
 from .crowd import Crowd
@@ -34,9 +34,11 @@ def small_disk():
 
 class Scene:
     def __init__(self, server, disk):
-        self.server, self.disk, self.jobs = server, disk, []
-        options = {"task": "likert", "distribution": "latin-square", "participants": 10_000}
-        self.study = server.survey(design(16, [THAT, GAP], **options))
+        self.server = server
+        self.disk = disk
+        self.jobs = []
+        document = design(16, [THAT, GAP], task="likert", distribution="latin-square", participants=10_000)
+        self.study = server.survey(document)
         self.crowd = Crowd(self.study, 16)
 
     def state(self, job):
@@ -46,8 +48,9 @@ class Scene:
             return {}
 
     def ask(self, route="analyses/", **body):
-        self.jobs.append(self.study.researcher.post(self.study.url + route, json=body).json()["url"])
-        return self.jobs[-1]
+        job = self.study.researcher.post(self.study.url + route, json=body).json()["url"]
+        self.jobs.append(job)
+        return job
 
     def ends(self, job):
         wait_for(lambda: self.state(job).get("state") in ("done", "failed"))
@@ -57,13 +60,15 @@ class Scene:
         """They are frozen first, so that the job is known to be in their hands when they die."""
         while True:
             wait_for(lambda: self.state(job)["state"] == "running")
-            for worker in (workers := self.server.workers):
-                worker.suspend()
-            caught = self.state(job)["state"] == "running"
+            workers = self.server.workers
             for worker in workers:
-                (worker.kill if caught else worker.resume)()
-            if caught:
-                return
+                worker.suspend()
+            if self.state(job)["state"] == "running":
+                break
+            for worker in workers:
+                worker.resume()
+        for worker in workers:
+            worker.kill()
 
 
 def kill_the_web_processes(scene):
@@ -78,7 +83,8 @@ def kill_everything(scene):
 
 
 def kill_a_worker_mid_job(scene):
-    scene.kill_workers_during(job := scene.ask("plans/", runs=300, speakers=[24], sets=[16]))
+    job = scene.ask("plans/", runs=300, speakers=[24], sets=[16])
+    scene.kill_workers_during(job)
     assert scene.ends(job)["state"] == "done"
 
 
@@ -111,9 +117,11 @@ def close_the_lid(scene):
 
 
 def restart_redis(scene):
-    (broker := scene.server.services[services.Redis]).kill()
+    broker = scene.server.services[services.Redis]
+    broker.kill()
     scene.crowd.carries_on(400)
-    assert "can't be reached" in scene.state(job := scene.ask())["waiting_for"]
+    job = scene.ask()
+    assert "can't be reached" in scene.state(job)["waiting_for"]
     broker.start()
     assert scene.ends(job)["state"] == "done"
 
@@ -121,7 +129,8 @@ def restart_redis(scene):
 def restart_postgresql(scene):
     job = scene.ask("plans/", runs=301, speakers=[24], sets=[16])
     wait_for(lambda: scene.state(job)["state"] == "running")
-    (database := scene.server.services[services.Postgres]).kill()
+    database = scene.server.services[services.Postgres]
+    database.kill()
     wait_for(lambda: scene.server.visitor.get("/healthz").status_code == 503)
     time.sleep(2)
     database.start()
@@ -141,7 +150,8 @@ def _make_the_next_answer_need_space(scene):
 def fill_the_disk(scene):
     scene.ask("plans/", runs=302, speakers=[24], sets=[16])
     refused = scene.crowd.refused_answers
-    with open(ballast := scene.disk / "ballast", "wb", buffering=0) as file:
+    ballast = scene.disk / "ballast"
+    with open(ballast, "wb", buffering=0) as file:
 
         def answers_fail():
             _make_the_next_answer_need_space(scene)
@@ -173,7 +183,8 @@ def test_no_acknowledged_answer_is_lost_or_doubled(set_up, tmp_path):
         try:
             crowd.carries_on(400)
             for fault in FAULTS[set_up]:
-                started, before = time.monotonic(), crowd.refusals.copy()
+                started = time.monotonic()
+                before = crowd.refusals.copy()
                 fault(scene)
                 crowd.carries_on()
                 retried = dict(crowd.refusals - before)
@@ -191,6 +202,7 @@ def test_no_acknowledged_answer_is_lost_or_doubled(set_up, tmp_path):
         assert scene.study.researcher.get(f"{scene.study.url}participants/").json()["count"] == crowd.finished
         assert max(lists.values()) - min(lists.values()) <= 1
         assert not crowd.unexpected
-        assert [scene.ends(url)["error"] for url in scene.jobs] == [None] * len(scene.jobs)
+        for job in scene.jobs:
+            assert scene.ends(job)["error"] is None
         assert finished_analysis(scene.study)["contrasts"][0]["participants"] == crowd.finished
         assert scene.study.slug not in server.log

@@ -5,17 +5,18 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
-from django.urls import get_resolver
 
 from analysis.jobs.running import run_job
 from analysis.models import Analysis
 from experiments.models import Experiment
 from minijudge_web.accounts.models import ApiToken
 
-from ..conftest import signed_in
+from ..clients import signed_in
 from ..studies import WAVE, design
+from .routes import routes
 
-RANKS = ["anonymous", "stranger", "viewer", "editor", "owner"]
+RANKS = ["anonymous", "stranger", "viewer", "editor", "owner", "administrator"]
+MEMBERS = ["viewer", "editor", "owner"]
 # The least that each route asks for. METHOD:name asks it for that method alone.
 NEEDS = {
     "anonymous": "health sign-in session first-account ask-for-link set-password survey api-participants api-session "
@@ -36,14 +37,6 @@ NEEDS = {
 LEAST = {name: rank for rank, names in NEEDS.items() for name in names.split()}
 
 
-def routes(patterns=None):
-    for pattern in patterns or get_resolver().url_patterns:
-        if hasattr(pattern, "url_patterns"):
-            yield from routes(pattern.url_patterns)
-        else:
-            yield pattern.name, str(pattern.pattern)
-
-
 @pytest.fixture
 def team(survey, owner, stranger, visitor):
     """A survey with something at every address, and a client for each rank."""
@@ -56,19 +49,40 @@ def team(survey, owner, stranger, visitor):
     draft = owner.post("/api/experiments/", design()).json()["id"]
     owner.post(f"/api/experiments/{draft}/recordings/", {"files": SimpleUploadedFile("a.wav", WAVE)}, "multipart")
     Experiment.objects.get(pk=draft).recordings.update(experiment=experiment)
-    run_job(job := owner.post(f"{study.url}analyses/").json()["id"])
+    job = owner.post(f"{study.url}analyses/").json()["id"]
+    run_job(job)
     ApiToken.issue(owner.user, "Laptop")
     study.clients = {"anonymous": visitor, "stranger": stranger, "owner": owner}
     for name, access in [("viewer", "viewer"), ("editor", "editor"), ("x", "viewer")]:
-        study.clients.setdefault(access, signed_in(email := f"{name}@example.org"))
+        email = f"{name}@example.org"
+        study.clients.setdefault(access, signed_in(email))
         assert owner.post(f"{study.url}shares/", {"email": email, "access": access}).status_code == 200
     study.parts = {
-        **{"pk": study.id, "job": job, "kind": "snap", "number": 1, "position": 1, "name": "report.html"},
-        **{"slug": study.slug, "token": session["token"], "key": experiment.recordings.get().key},
-        **{"email": "x@example.org", "token_id": ApiToken.objects.get().pk, "person": stranger.user.pk},
-        **{"secret": "guess"},
+        "pk": study.id,
+        "job": job,
+        "kind": "snap",
+        "number": 1,
+        "position": 1,
+        "name": "report.html",
+        "slug": study.slug,
+        "token": session["token"],
+        "key": experiment.recordings.get().key,
+        "email": "x@example.org",
+        "token_id": ApiToken.objects.get().pk,
+        "person": stranger.user.pk,
+        "secret": "guess",
     }
     return study
+
+
+def request_and_undo(client, method, url):
+    """So that each request meets the same state."""
+    cookies = client.cookies.output(attrs=[], header="", sep=";")
+    with transaction.atomic():
+        response = client.generic(method, url)
+        transaction.set_rollback(True)
+    client.cookies.load(cookies)
+    return response
 
 
 def test_every_route_is_classified():
@@ -88,37 +102,40 @@ def test_each_rank_gets_what_it_should_and_no_more(name, route, team):
     for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
         least = LEAST.get(f"{method}:{name}") or LEAST[name]
         for rank, client in team.clients.items():
-            with transaction.atomic():  # Undone, so that each request meets the same state.
-                cookies = client.cookies.output(attrs=[], header="", sep=";")
-                response = client.generic(method, url)
-                transaction.set_rollback(True)
-            client.cookies.load(cookies)
-            status, sent_away = response.status_code, response.get("Location", "").startswith("/sign-in/?next")
+            response = request_and_undo(client, method, url)
+            status = response.status_code
+            sent_away = response.get("Location", "").startswith("/sign-in/?next")
             assert response["Content-Security-Policy"].startswith("default-src 'none'")
-            if least in RANKS[: RANKS.index(rank) + 1]:
+            if RANKS.index(rank) >= RANKS.index(least):
                 assert status not in (401, 403, 404), (method, rank)
                 assert not sent_away
-                worked |= status != 405
+                if status != 405:
+                    worked = True
             elif rank == "anonymous":
                 assert status == 401 or sent_away, method
             else:
                 assert status in (403, 404, 405), (method, rank)
-                assert rank != "stranger" or status != 403 or least == "administrator", "It tells what exists."
+                if rank == "stranger" and least != "administrator":
+                    assert status != 403, "It tells what exists."
     assert worked or least == "administrator"
 
 
 def test_a_viewer_gets_no_platform_id_or_completion_secret(team):
-    viewer, editor = team.clients["viewer"], team.clients["editor"]
+    viewer = team.clients["viewer"]
+    editor = team.clients["editor"]
     assert "SECRET" in editor.get(team.url).text
-    for page in (team.url, f"{team.url}participants/", *(f"/experiments/{team.id}/{tab}" for tab in ("", "preview/"))):
+    overview = f"/experiments/{team.id}/"
+    for page in (team.url, f"{team.url}participants/", overview, f"{overview}preview/"):
         assert not re.search("SECRET|PRIVATE", viewer.get(page).text)
-    assert "SECRET" not in viewer.get(f"/api/experiments/{viewer.post(f'{team.url}duplicate/').json()['id']}/").text
+    duplicate = viewer.post(f"{team.url}duplicate/").json()["id"]
+    assert "SECRET" not in viewer.get(f"/api/experiments/{duplicate}/").text
     for download in ("judgments.csv", "participants.csv"):
         assert viewer.get(f"{team.url}{download}?platform_ids=1").status_code == 403
         assert b"PRIVATE" in editor.get(f"{team.url}{download}?platform_ids=1").getvalue()
     roster = f"/experiments/{team.id}/participants/"
-    asked = [(viewer, "?ids=1"), (editor, ""), (editor, "?ids=1")]
-    assert ["PRIVATE" in client.get(roster + query).text for client, query in asked] == [False, False, True]
+    assert "PRIVATE" not in viewer.get(f"{roster}?ids=1").text
+    assert "PRIVATE" not in editor.get(roster).text
+    assert "PRIVATE" in editor.get(f"{roster}?ids=1").text
     change = f"{roster}2/"
     assert editor.post(change, {"delete": ""}, format="multipart").status_code == 403
 
@@ -126,12 +143,14 @@ def test_a_viewer_gets_no_platform_id_or_completion_secret(team):
 def test_lists_show_only_what_is_shared(team):
     for rank, client in team.clients.items():
         listed = {one["id"]: one["access"] for one in client.get("/api/experiments/").json().get("results", [])}
-        assert listed.get(team.id) == (rank if rank in RANKS[2:] else None)
-        assert ("Secret hypothesis" in client.get("/").text) == (rank in RANKS[2:])
+        assert listed.get(team.id) == (rank if rank in MEMBERS else None)
+        assert ("Secret hypothesis" in client.get("/").text) == (rank in MEMBERS)
 
 
 def test_sharing_ends_and_ownership_passes(team):
-    owner, viewer, editor = (team.clients[rank] for rank in ("owner", "viewer", "editor"))
+    owner = team.clients["owner"]
+    viewer = team.clients["viewer"]
+    editor = team.clients["editor"]
     shares = f"{team.url}shares/"
     assert "no account" in owner.post(shares, {"email": "nobody@example.org", "access": "viewer"}).text
     assert owner.post(shares, {"email": "owner@example.org", "access": "viewer"}).status_code == 409

@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-import pytest
 from django.test import Client
 from django.utils import timezone
 
@@ -8,36 +7,13 @@ from experiments.rates.models import Tally
 from minijudge_web.accounts.first_account import first_account_path
 from minijudge_web.accounts.models import ApiToken, PasswordLink, User
 
-PASSWORD, NEW_PASSWORD = "correct horse battery", "a long enough phrase"
-
-
-def sign_in(email, password=PASSWORD, address="198.51.100.1", client=None):
-    return (client or Client()).post("/sign-in/", {"username": email, "password": password}, REMOTE_ADDR=address)
-
-
-def choose_password(link, password=NEW_PASSWORD):
-    """The signed-in browser, or None if the link is refused."""
-    client = Client()
-    form = client.get(link).get("Location")
-    if form:
-        assert link.split("/")[-2] not in form
-        client.post(form, {"password": password})
-    return client if client.get("/").status_code == 200 else None
-
-
-@pytest.fixture
-def admin(db):
-    client = Client()
-    client.force_login(User.objects.create_superuser("admin@example.org", PASSWORD))
-    return client
-
-
-def invite(admin, email):
-    return admin.post("/people/", {"email": email}, follow=True).context["link"]
+from ..clients import PASSWORD
+from .account_steps import NEW_PASSWORD, choose_password, invite, sign_in
 
 
 def test_the_first_account_link_works_once(db, client):
-    link, account = first_account_path(), {"email": "First@Example.org", "password": NEW_PASSWORD}
+    link = first_account_path()
+    account = {"email": "First@Example.org", "password": NEW_PASSWORD}
     client.post("/welcome/guess/", account)
     assert not User.objects.exists()
     assert client.get(link)["Referrer-Policy"] == "strict-origin"
@@ -47,8 +23,8 @@ def test_the_first_account_link_works_once(db, client):
     assert sign_in("FIRST@example.org", NEW_PASSWORD).status_code == 302
 
 
-def test_an_invitation_works_once_and_for_a_week(admin):
-    invite(admin, "New@example.org")
+def test_an_invitation_works_once_and_for_a_week(administrator):
+    invite(administrator, "New@example.org")
     PasswordLink.objects.update(created_at=timezone.now() - timedelta(days=6, hours=23))
     link = PasswordLink.objects.get().path
     assert not choose_password(link, "short")
@@ -57,29 +33,33 @@ def test_an_invitation_works_once_and_for_a_week(admin):
     assert sign_in("new@example.org", NEW_PASSWORD).status_code == 302
 
 
-def test_a_reset_or_change_signs_other_browsers_out(admin, owner):
-    browser = choose_password(invite(admin, "owner@example.org"))
+def test_a_reset_or_change_signs_other_browsers_out(administrator, owner):
+    browser = choose_password(invite(administrator, "owner@example.org"))
     assert owner.get("/").status_code == 302
-    sign_in("owner@example.org", NEW_PASSWORD, client=(other := Client()))
+    other = Client()
+    sign_in("owner@example.org", NEW_PASSWORD, client=other)
     assert "not your password" in browser.post("/account/", {"present": "guess", "password": PASSWORD}).text
     browser.post("/account/", {"present": NEW_PASSWORD, "password": PASSWORD})
-    assert (browser.get("/").status_code, other.get("/").status_code) == (200, 302)
+    assert browser.get("/").status_code == 200
+    assert other.get("/").status_code == 302
     assert sign_in("owner@example.org").status_code == 302
 
 
-def test_closing_an_account_ends_its_sessions_tokens_and_links(admin, owner, survey):
-    study, header = survey(), {"Authorization": f"Token {ApiToken.issue(owner.user, 'Script')}"}
-    link, page = invite(admin, "owner@example.org"), f"/people/{owner.user.pk}/"
-    admin.post(page, {"change": "take-over"})
-    assert admin.get(study.url).status_code == 404
-    admin.post(page, {"change": "close"})
+def test_closing_an_account_ends_its_sessions_tokens_and_links(administrator, owner, survey):
+    study = survey()
+    header = {"Authorization": f"Token {ApiToken.issue(owner.user, 'Script')}"}
+    link = invite(administrator, "owner@example.org")
+    page = f"/people/{owner.user.pk}/"
+    administrator.post(page, {"change": "take-over"})
+    assert administrator.get(study.url).status_code == 404
+    administrator.post(page, {"change": "close"})
     assert owner.get("/").status_code == 302
     assert Client().get("/api/experiments/", headers=header).status_code == 401
     assert not choose_password(link)
     assert study.start().status_code == 201
-    admin.post(page, {"change": "take-over"})
-    assert admin.get(study.url).json()["access"] == "owner"
-    assert admin.post(f"/people/{User.objects.get(is_admin=True).pk}/", {"change": "demote"}).status_code == 404
+    administrator.post(page, {"change": "take-over"})
+    assert administrator.get(study.url).json()["access"] == "owner"
+    assert administrator.post(f"/people/{User.objects.get(is_admin=True).pk}/", {"change": "demote"}).status_code == 404
 
 
 def test_without_mail_the_page_says_what_to_do(owner, client, mailoutbox):
@@ -104,7 +84,8 @@ def test_guessing_is_held_up_and_locks_nobody_else_out(owner, stranger):
 
 
 def test_guessing_from_many_places_leaves_the_owners_browser_working(owner):
-    sign_in("owner@example.org", client=(own := Client()))
+    own = Client()
+    sign_in("owner@example.org", client=own)
     own.post("/sign-out/")
     statuses = [sign_in("owner@example.org", "wrong", f"198.51.100.{n}").status_code for n in range(102)]
     assert statuses == [200] * 100 + [429] * 2

@@ -10,15 +10,17 @@ from minijudge_web.cli import minijudge
 from minijudge_web.environment import SETTINGS
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", *DOCS]
+
+
+def found_in(page, pattern):
+    return set(re.findall(pattern, (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE))
 
 
 def test_every_setting_and_command_is_documented():
-    assert set(re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs/deployment.md").read_text("utf-8"), re.MULTILINE)) == set(
-        SETTINGS
-    )
-    documented = re.findall(r"^\| `minijudge \[?(\w+)", (ROOT / "docs/interfaces.md").read_text("utf-8"), re.MULTILINE)
-    assert set(documented) == set(minijudge.commands)
+    assert found_in("deployment.md", r"^\| `([A-Z_]+)`") == set(SETTINGS)
+    assert found_in("interfaces.md", r"^\| `minijudge \[?(\w+)") == set(minijudge.commands)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -26,11 +28,12 @@ def test_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists()
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+        if heading:
+            assert f"# {heading.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
 
 
 def test_pages_link_to_parts_of_the_manual_that_exist(client):
-    assert {page.name for page in PAGES[1:]} == set(manual.PAGES)
+    assert {page.name for page in DOCS} == set(manual.PAGES)
     templates = "".join(path.read_text("utf-8") for path in (ROOT / "templates").rglob("*.html"))
     links = set(re.findall(r"(\w+\.md)#?([\w-]*)", templates))
     assert len(links) > 10

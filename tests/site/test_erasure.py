@@ -25,11 +25,20 @@ def deleted_ago(pk, days):
 
 
 def age(path, days):
-    os.utime(path, (time.time() - days * 86_400,) * 2)
+    then = time.time() - days * 86_400
+    os.utime(path, (then, then))
+
+
+def file_aged(path, days):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    age(path, days)
+    return path
 
 
 def test_a_deletion_can_be_undone_for_30_days_and_is_then_final(survey, results, owner):
-    study, other = survey(), survey()
+    study = survey()
+    other = survey()
     study.take(people=2)
     other.take()
     results(study)
@@ -41,13 +50,17 @@ def test_a_deletion_can_be_undone_for_30_days_and_is_then_final(survey, results,
     deleted_ago(study.id, 30.1)
     assert owner.post(f"{study.url}restore/").status_code == 404
     tidy_up()
-    assert [model.objects.count() for model in (Experiment, Participant, Trial, Analysis)] == [1, 1, 4, 0]
+    assert Experiment.objects.count() == 1
+    assert Participant.objects.count() == 1
+    assert Trial.objects.count() == 4
+    assert not Analysis.objects.exists()
 
 
 def test_audio_goes_with_the_last_experiment_that_uses_it(owner):
     first = owner.post("/api/experiments/", design()).json()["id"]
     owner.post(f"/api/experiments/{first}/recordings/", {"files": SimpleUploadedFile("a.wav", WAVE)}, "multipart")
-    age(file := stored_audio(Recording.objects.get().digest), 40)
+    file = stored_audio(Recording.objects.get().digest)
+    age(file, 40)
     second = owner.post(f"/api/experiments/{first}/duplicate/").json()["id"]
     for pk, stays in [(first, True), (second, False)]:
         deleted_ago(pk, 31)
@@ -56,15 +69,19 @@ def test_audio_goes_with_the_last_experiment_that_uses_it(owner):
 
 
 def test_housekeeping_removes_only_its_own_old_files(db):
-    kept = [automatic_folder() / "minijudge-mine.zip", stored_audio("of-another-database")]
-    for path in [*kept, *(old := [automatic_folder() / name for name in ("before-migrating-1.zip", ".unfinished-1")])]:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-        age(path, 31)
-    (recent := automatic_folder() / "before-migrating-2.zip").touch()
-    age(recent, 29)
+    backups = automatic_folder()
+    kept = [
+        file_aged(backups / "minijudge-mine.zip", days=31),
+        file_aged(stored_audio("of-another-database"), days=31),
+        file_aged(backups / "before-migrating-2.zip", days=29),
+    ]
+    removed = [
+        file_aged(backups / "before-migrating-1.zip", days=31),
+        file_aged(backups / ".unfinished-1", days=31),
+    ]
     tidy_up()
-    assert [path.exists() for path in [*kept, recent, *old]] == [True] * 3 + [False] * 2
+    assert all(path.exists() for path in kept)
+    assert not any(path.exists() for path in removed)
 
 
 def test_nothing_is_purged_before_the_database_is_migrated(survey):
@@ -86,8 +103,8 @@ def test_anonymising_waits_for_answers_and_leaves_no_typed_text(survey, owner):
     assert list(Participant.objects.values_list("background", "exclusion")) == [({}, "by the researcher")]
 
 
-@pytest.mark.parametrize("erase", ["participants/1/", "anonymise/"])
-def test_erasure_reaches_results_and_every_file(tmp_path, erase):
+@pytest.mark.parametrize(("method", "erase"), [("DELETE", "participants/1/"), ("POST", "anonymise/")])
+def test_erasure_reaches_results_and_every_file(tmp_path, method, erase):
     with Server(tmp_path) as server:
         study = server.start().survey(design())
         study.finish(study.start(platform_id="TRACEABLE", background={"native_language": "TRACEABLE"}).json())
@@ -95,7 +112,6 @@ def test_erasure_reaches_results_and_every_file(tmp_path, erase):
         finished_analysis(study)
         job = study.researcher.post(f"{study.url}analyses/").json()["url"]
         study.researcher.post(f"{study.url}close/")
-        method = "POST" if erase == "anonymise/" else "DELETE"
         assert study.researcher.request(method, study.url + erase).status_code == 204
         assert study.researcher.get(job).status_code == 404
         assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"TRACEABLE" in path.read_bytes()]

@@ -18,7 +18,8 @@ from minijudge_web.cli import main
 
 def wait_once_copying():
     if not waited and any(map(os.path.getsize, glob.glob(".unfinished-*/minijudge.sqlite3-journal"))):
-        waited.append(print("copying", flush=True))
+        waited.append(True)
+        print("copying", flush=True)
         input()
 
 def watch(connection, **_):

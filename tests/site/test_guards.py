@@ -88,7 +88,9 @@ def test_a_hall_of_500_behind_one_address_meets_no_limit(survey):
 
 
 def test_a_script_holds_places_for_minutes_and_then_keeps_nobody_out(survey):
-    study, script, person = survey(participants=4), "198.51.100.1", "203.0.113.9"
+    study = survey(participants=4)
+    script = "198.51.100.1"
+    person = "203.0.113.9"
     assert [start_from(study, script).status_code for _ in range(5)] == [201] * 4 + [409]
     Participant.objects.update(started_at=timezone.now() - timedelta(minutes=11))
     assert [start_from(study, script).status_code for _ in range(5)] == [201] * 4 + [409]
@@ -121,7 +123,8 @@ def test_starts_from_one_source_are_bounded(survey, monkeypatch):
 
 
 def test_someone_with_no_account_can_send_one_megabyte(survey, visitor, owner):
-    study, padding = survey(), {"padding": "x" * 2**20}
+    study = survey()
+    padding = {"padding": "x" * 2**20}
     assert "at most 1 MB" in study.start(**padding).json()["detail"]
     assert visitor.post("/sign-in/", padding, format="multipart").status_code == 413
     assert owner.post("/api/experiments/", padding).status_code == 400
@@ -130,7 +133,8 @@ def test_someone_with_no_account_can_send_one_megabyte(survey, visitor, owner):
 
 def test_the_last_of_the_disk_is_kept_for_answers(survey, monkeypatch):
     study = survey()
-    session, disk = study.start().json(), shutil.disk_usage(".")
+    session = study.start().json()
+    disk = shutil.disk_usage(".")
     monkeypatch.setattr(shutil, "disk_usage", lambda _: disk._replace(total=2**36, free=2**20))
     assert "disk is full" in study.start().json()["detail"]
     study.finish(session)
@@ -146,12 +150,15 @@ def test_a_failure_is_named_and_logged_without_its_token(survey, monkeypatch, ca
         raise error
 
     study = survey()
-    session, study.visitor.raise_request_exception = study.start().json(), False
+    session = study.start().json()
+    study.visitor.raise_request_exception = False
     monkeypatch.setattr("surveys.web.participant_api.store_answer", fail)
     reply = study.answer(session, 1, 1)
-    assert (reply.status_code, bool(reply.json()["detail"])) == (status, True)
+    assert reply.status_code == status
+    assert reply.json()["detail"]
     [formatter] = [one.formatter for one in logging.root.handlers if isinstance(one.formatter, WithoutSecrets)]
-    assert "/api/participants/***/answers/1/" in (logged := formatter.format(caplog.records[-1]))
+    logged = formatter.format(caplog.records[-1])
+    assert "/api/participants/***/answers/1/" in logged
     assert session["token"] not in logged
 
 
@@ -176,4 +183,5 @@ def test_a_data_folder_made_by_hand_becomes_private(tmp_path, monkeypatch):
 def test_a_bad_setting_is_named(tmp_path, name, value):
     with Server(tmp_path, **{name: value}) as server:
         ended = server.run("token", "a@example.org")
-    assert (ended.returncode, ended.stderr.startswith(f"minijudge: {name}")) == (2, True)
+    assert ended.returncode == 2
+    assert ended.stderr.startswith(f"minijudge: {name}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ..conftest import needs
+from ..requirements import needs
 from ..server import Server, finished_analysis
 from ..studies import design
 

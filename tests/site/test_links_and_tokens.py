@@ -15,14 +15,10 @@ from minijudge_web.accounts import mail as mailing
 from minijudge_web.accounts.models import ApiToken, Mailing, PasswordLink, User
 from minijudge_web.safekeeping.databases import copy_rows, opened
 
-from .test_accounts import NEW_PASSWORD, PASSWORD, admin, choose_password, invite, sign_in  # noqa: F401
+from ..clients import PASSWORD
+from .account_steps import NEW_PASSWORD, choose_password, invite, sign_in
 
 OWNER = "owner@example.org"
-
-
-@pytest.fixture
-def administrator(admin):  # noqa: F811
-    return admin
 
 
 @pytest.fixture
@@ -43,7 +39,7 @@ def main_text(page):
 
 def link_in(message):
     found = re.search(r"http\S+/password/set/\S+", message.body)
-    return found and found[0]
+    return found[0] if found else None
 
 
 def opens_api(token):
@@ -59,12 +55,14 @@ def test_a_new_link_ends_every_earlier_one(administrator, owner, mail, command, 
         if way == "page":
             return invite(administrator, OWNER)
         if way == "command":
-            return command("invite", OWNER)[1].out.strip()
+            _, output = command("invite", OWNER)
+            return output.out.strip()
         ask(OWNER)
         return link_in(mail[-1])
 
     old = make_link(earlier)
-    open_form = (browser := Client()).get(old)["Location"]
+    browser = Client()
+    open_form = browser.get(old)["Location"]
     new = make_link(later)
     assert "A newer link has been made" in Client().get(old).text
     assert "A newer link has been made" in browser.post(open_form, {"password": NEW_PASSWORD}).text
@@ -87,7 +85,8 @@ def test_a_dead_link_gives_its_own_reason(administrator, owner):
     owner.post("/account/", {"present": PASSWORD, "password": NEW_PASSWORD}, format="multipart")
     assert "The password was changed" in page(link)
 
-    choose_password(used := invite(administrator, OWNER))
+    used = invite(administrator, OWNER)
+    choose_password(used)
     invite(administrator, OWNER)
     assert "already been used" in page(used)
 
@@ -136,7 +135,8 @@ def test_reloading_people_shows_the_same_invitation_while_it_works(administrator
     page = administrator.post("/people/", {"email": "new@example.org"})["Location"]
     link = administrator.get(page).context["link"]
     assert link in administrator.get(page).text
-    (colleague := Client()).force_login(User.objects.create_superuser("second@example.org"))
+    colleague = Client()
+    colleague.force_login(User.objects.create_superuser("second@example.org"))
     assert link not in colleague.get(page).text
     assert choose_password(link)
     assert link not in administrator.get(page).text

@@ -59,7 +59,8 @@ def test_a_mailed_link_opens_the_account_and_every_failure_is_reported(mail_serv
 
 @pytest.mark.parametrize(("scheme", "security"), [("smtp+tls", "starttls"), ("smtps", "implicit")])
 def test_nothing_goes_to_a_server_whose_certificate_is_not_trusted(mail_server, scheme, security):
-    (elsewhere := mail_server.folder / "elsewhere").mkdir()
+    elsewhere = mail_server.folder / "elsewhere"
+    elsewhere.mkdir()
     trusted = str(make_certificate(elsewhere).public)
     with site_using(mail_server, scheme, SSL_CERT_FILE=trusted) as server, mail_server.running(security):
         assert outcome_of_asking(server) == FAILED

@@ -19,6 +19,10 @@ from ..studies import GAP, THAT, design
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
+def is_alive(process):
+    return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+
 def together(action, times):
     with ThreadPoolExecutor(times) as pool:
         return list(pool.map(action, range(times)))
@@ -40,6 +44,7 @@ def test_answers_that_arrive_together_still_complete_the_survey(site):
     study = site.survey(design(sets=4))
     for _ in range(5):
         session = study.start().json()
+        # Each of the 8 positions is answered twice at once, with a no and with a yes.
         together(lambda index, session=session: study.answer(session, index % 8 + 1, index // 8), 16)
     assert Counter(row["status"] for row in study.rows()) == {"complete": 40}
 
@@ -48,7 +53,8 @@ def test_the_worker_analyses_on_request(site):
     study = site.survey(design(sets=8, participants=8))
     study.take(people=8)
     effect = finished_analysis(study)["contrasts"][0]["effects"][0]
-    assert (effect["scope"], effect["exact_p"]) == ("speakers and sets", 2 / 2**8)
+    assert effect["scope"] == "speakers and sets"
+    assert effect["exact_p"] == 2 / 2**8
     assert effect["p"] < 0.01
 
 
@@ -67,7 +73,8 @@ def test_phones_that_stall_mid_request_hold_nobody_up(site):
 
 def test_safe_defaults(site):
     processes = [site.process, *site.process.children()]
-    listening = {c.laddr.ip for process in processes for c in process.net_connections() if c.status == "LISTEN"}
+    connections = [connection for process in processes for connection in process.net_connections()]
+    listening = {connection.laddr.ip for connection in connections if connection.status == "LISTEN"}
     assert listening == {"127.0.0.1"}
     assert "DEBUG" not in site.visitor.get("/no-such-page").text
     assert site.visitor.get("/healthz", headers={"Host": "rebound.example"}).status_code == 400
@@ -76,13 +83,15 @@ def test_safe_defaults(site):
 def test_bad_commands_exit_with_one_message(site):
     for arguments, cause in [(("--port", str(site.port)), "is in use"), (("token", "nobody"), "not an email address")]:
         ended = site.run(*arguments)
-        assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
+        assert ended.returncode == 2
+        assert ended.stderr.count("\n") == 1
         assert cause in ended.stderr
 
 
 def test_kill_under_load_loses_no_acknowledged_answer(tmp_path):
     with Server(tmp_path) as server:
-        study, acknowledged = server.start().survey(design(sets=100, participants=8)), set()
+        study = server.start().survey(design(sets=100, participants=8))
+        acknowledged = set()
         sessions = [study.start().json() for _ in range(8)]
 
         def answer_until_cut_off(person):
@@ -107,10 +116,12 @@ def test_no_orphan_is_left(tmp_path, ending):
     with Server(tmp_path) as server:
         children = server.start().process.children(recursive=True)
         assert len(children) >= 2
-        # Ctrl-C goes to the whole foreground group; a kill to one process.
-        (os.killpg if ending == "SIGINT" else os.kill)(server.process.pid, getattr(signal, ending))
+        if ending == "SIGINT":  # Ctrl-C goes to the whole foreground group.
+            os.killpg(server.process.pid, signal.SIGINT)
+        else:
+            os.kill(server.process.pid, getattr(signal, ending))
         server.process.wait(30)
-        wait_for(lambda: not any(c.is_running() and c.status() != psutil.STATUS_ZOMBIE for c in children), 30)
+        wait_for(lambda: not any(is_alive(child) for child in children), 30)
         assert "Traceback" not in server.log
 
 

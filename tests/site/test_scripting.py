@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from ..conftest import needs
+from ..requirements import needs
 from ..studies import design
-from .test_access import routes
+from .routes import routes
 
 MANUAL = (Path(__file__).parents[2] / "docs/interfaces.md").read_text("utf-8")
 
@@ -29,9 +29,8 @@ def test_a_token_works_until_it_is_revoked(owner, stranger, visitor):
 def test_the_schema_has_every_route_and_its_page_no_other_host(visitor):
     schema = visitor.get("/api/schema/?format=json").json()
     wanted = [route for name, route in routes() if route.startswith("api/") and name not in ("api-schema", "api-docs")]
-    assert {re.sub(r"\{\w+\}", "_", path) for path in schema["paths"]} == {
-        "/" + re.sub(r"<.+?>", "_", route) for route in wanted
-    }
+    described = {re.sub(r"\{\w+\}", "_", path) for path in schema["paths"]}
+    assert described == {"/" + re.sub(r"<.+?>", "_", route) for route in wanted}
     assert not re.search(r'(src|href)="(https?:)?//', visitor.get("/api/docs/").text)
 
 
@@ -40,7 +39,8 @@ def test_options_is_refused_without_a_fault(owner):
 
 
 def test_a_file_of_sentences_is_added_to_a_draft(owner):
-    url = f"/api/experiments/{owner.post('/api/experiments/', design(), format='json').json()['id']}/materials/"
+    draft = owner.post("/api/experiments/", design(), format="json").json()["id"]
+    url = f"/api/experiments/{draft}/materials/"
     file = SimpleUploadedFile("more.csv", b"item,condition,sentence\n1,filler,The kettle boiled.\n")
     assert owner.post(url, {"file": file}, format="multipart").json()["fillers"] == ["The kettle boiled."]
     assert "file" in owner.post(url, {}, format="multipart").json()

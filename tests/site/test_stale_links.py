@@ -10,7 +10,8 @@ BROWSER = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;
 
 def page(client, address, status):
     reply = client.get(address, headers=BROWSER)
-    assert (reply.status_code, reply["Content-Type"]) == (status, "text/html; charset=utf-8")
+    assert reply.status_code == status
+    assert reply["Content-Type"] == "text/html; charset=utf-8"
     return reply.text
 
 
