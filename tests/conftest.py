@@ -1,27 +1,13 @@
-import os
-
 import pytest
 from rest_framework.test import APIClient
 
 from analysis.jobs import requesting, stored_results
-from minijudge_web.accounts.models import User
 from minijudge_web.cli import main
 
+from .clients import signed_in
+from .requirements import needs as needs
 from .server import Server
 from .studies import Survey, design
-
-
-def needs(available, reason):
-    """Skip on a machine that lacks something, but never in CI."""
-    if not available:
-        (pytest.fail if os.environ.get("MINIJUDGE_REQUIRE_ALL_TESTS") else pytest.skip)(reason)
-
-
-def signed_in(email):
-    client = APIClient()
-    client.user = User.objects.create_user(email, "correct horse battery")
-    client.force_login(client.user)
-    return client
 
 
 @pytest.fixture
