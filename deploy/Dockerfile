@@ -1,10 +1,10 @@
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 RUN pip install --no-cache-dir uv
 COPY . /source
 WORKDIR /source
 RUN UV_PROJECT_ENVIRONMENT=/opt/minijudge uv sync --locked --no-default-groups --no-editable --compile-bytecode
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 # Figures as PDF and PNG need a font for each script.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends fonts-noto-core fonts-noto-cjk \

@@ -66,21 +66,21 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         )
         return self.annotate(access=access).filter(access__isnull=False)
 
-    def visible_to(self, user: Any) -> "ExperimentQuerySet":
+    def visible_to(self, user: Any) -> ExperimentQuerySet:
         return self._open_to(user).filter(deleted_at=None)
 
-    def owned_by(self, user: Any) -> "ExperimentQuerySet":
+    def owned_by(self, user: Any) -> ExperimentQuerySet:
         """With those that are deleted, and can still be restored."""
         not_erased = models.Q(deleted_at=None) | models.Q(deleted_at__gt=timezone.now() - UNDO_PERIOD)
         return self._open_to(user).filter(not_erased, access=Access.OWNER)
 
-    def made_from_form(self, user: Any, digest: str) -> "Experiment | None":
+    def made_from_form(self, user: Any, digest: str) -> Experiment | None:
         """Inside a transaction. A second click waits here until the first has been stored."""
         get_user_model().objects.select_for_update(no_key=True).get(pk=user.pk)
         still_being_opened = models.Q(deleted_at__lte=timezone.now() - UNDO_PERIOD)  # as from an archive
         return self.filter(models.Q(deleted_at=None) | still_being_opened, owner=user, form_digest=digest).first()
 
-    def deleted_by(self, user: Any) -> "ExperimentQuerySet":
+    def deleted_by(self, user: Any) -> ExperimentQuerySet:
         return self.owned_by(user).exclude(deleted_at=None)
 
 

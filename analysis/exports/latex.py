@@ -52,7 +52,7 @@ def _words(text: str) -> str:
     return convert(text, lambda plain: " ".join(map(escape, plain.split(" "))), each_word)
 
 
-def _example(sentence: "Text", starred: bool) -> str:
+def _example(sentence: Text, starred: bool) -> str:
     text = sentence.text or f"[{sentence.audio}]"
     lines = [rf"\textit{{Context:}} {styled(sentence.context)} \\"] if sentence.context else []
     if sentence.gloss:
@@ -65,7 +65,7 @@ def _example(sentence: "Text", starred: bool) -> str:
     return rf"  \ex[{'*' if starred else ''}]{{{' '.join(lines)}}}"
 
 
-def examples_document(materials: "Materials", language: str) -> str:
+def examples_document(materials: Materials, language: str) -> str:
     body = []
     for contrast in materials.contrasts:
         body += [rf"\section*{{{escape(contrast.name)}}}", r"\begin{exe}"]

@@ -44,7 +44,7 @@ _PIECE = regex.compile(
 )
 
 
-def _in_its_font(piece: "regex.Match[str]") -> str:
+def _in_its_font(piece: regex.Match[str]) -> str:
     text = piece[0].translate(_ESCAPES)
     if piece.lastgroup == "plain":
         return text

@@ -36,7 +36,7 @@ class Axis:
     label: Callable[[float], str] = lambda value: f"{value:g}".replace("-", "−")
 
     @staticmethod
-    def around(values: Iterable[float | None], title: str) -> "Axis":
+    def around(values: Iterable[float | None], title: str) -> Axis:
         """Wide enough for the values and for zero."""
         known = [0.0, *(value for value in values if value is not None)]
         margin = (max(known) - min(known)) * 0.05 or 1

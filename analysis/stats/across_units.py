@@ -35,7 +35,7 @@ class UnitTable:
     kept: np.ndarray  # which of the study's units these are
 
     @staticmethod
-    def of(study: Study, name: UnitName) -> "UnitTable":
+    def of(study: Study, name: UnitName) -> UnitTable:
         unit = study.units(name)
         within = tuple(factor for factor in range(len(study.shape)) if factor not in study.between[name])
         cells = study.combinations_of(within)

@@ -20,7 +20,7 @@ class ConditionEstimates:
     covariance: np.ndarray
 
     @staticmethod
-    def of(study: Study, fit: MixedFit) -> "ConditionEstimates":
+    def of(study: Study, fit: MixedFit) -> ConditionEstimates:
         columns = condition_columns(study, study.model_terms)
         codes = np.zeros((len(fit.terms), study.conditions))  # Thresholds keep their zeros.
         first = 0 if study.binary else 1

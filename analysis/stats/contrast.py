@@ -29,7 +29,7 @@ class Judgments:
     missing: int
     exposure: Exposure | None
 
-    def within(self, crossing: Crossing) -> "Judgments":
+    def within(self, crossing: Crossing) -> Judgments:
         rows = np.isin(self.study.condition, crossing.conditions)
         return replace(
             self,

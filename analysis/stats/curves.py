@@ -37,7 +37,7 @@ class Curve:
     against_prediction: bool = False  # whether the simulated effect, a pilot's, runs the other way
 
     @staticmethod
-    def of(points: list[CurvePoint], runs: int | None, term: str) -> "Curve":
+    def of(points: list[CurvePoint], runs: int | None, term: str) -> Curve:
         if runs:
             return Curve(points, runs, term)
         return Curve(points, USUAL_RUNS, term, unanimous_runs=UNANIMOUS_RUNS)

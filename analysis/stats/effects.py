@@ -25,7 +25,7 @@ class EffectFinder:
     smallest_effect: float
 
     @staticmethod
-    def of(tests: Tests, smallest_effect: float) -> "EffectFinder":
+    def of(tests: Tests, smallest_effect: float) -> EffectFinder:
         return EffectFinder(tests, PlainModel.of(tests.study, tests.wanted_scope), smallest_effect)
 
     def effect(self, term: Term) -> Effect:

@@ -1,11 +1,11 @@
 """Which answer is the headline. The design decides, never the p value."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from .across_units import UnitTable, allowing_for_unequal_groups, exact_test
-from .caching import cached_property
 from .headline_model import HeadlineModel
 from .results import Scope, Test, UnitName
 from .scope import FEWEST_JUDGMENTS, scope_of, units_of
@@ -22,7 +22,7 @@ class Tests:
     _exact: dict[tuple[Term, UnitName], Test] = field(default_factory=dict)
 
     @staticmethod
-    def of(study: Study) -> "Tests":
+    def of(study: Study) -> Tests:
         scope = scope_of(study.count("speakers"), study.count("sets"), bool(study.between["speakers"]))
         if scope == "speakers and sets" and len(study.answer) < FEWEST_JUDGMENTS:
             scope = "speakers"

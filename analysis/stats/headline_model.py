@@ -29,7 +29,7 @@ class HeadlineModel:
     covariances: Covariances
 
     @staticmethod
-    def of(study: Study, scope: Scope) -> "HeadlineModel | None":
+    def of(study: Study, scope: Scope) -> HeadlineModel | None:
         """None if the answers are too few, or too uniform, to fit."""
         if any(study.count(unit) < 2 for unit in units_of(scope)):
             return None
@@ -44,7 +44,7 @@ class HeadlineModel:
             return None
         return model._allowing_for_small_groups()
 
-    def _allowing_for_small_groups(self) -> "HeadlineModel":
+    def _allowing_for_small_groups(self) -> HeadlineModel:
         """Bessel's correction to each group's variances, as in Welch's test: the fit makes them too small."""
         covariance = self.estimates.covariance
         for unit in units_of(self.scope):
@@ -53,7 +53,7 @@ class HeadlineModel:
                 covariance = covariance + self.covariances[unit] / (sizes * np.maximum(sizes - 1, 1))
         return replace(self, estimates=replace(self.estimates, covariance=covariance))
 
-    def _allowing_for_sets(self, random: list[RandomEffects]) -> "HeadlineModel":
+    def _allowing_for_sets(self, random: list[RandomEffects]) -> HeadlineModel:
         """Add the doubt that comes from sets varying, as Clark's (1973) quasi-F does, from a model of their slopes."""
         study = self.study
         second = _covariances(study, random, _fit(study, random))

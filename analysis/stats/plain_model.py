@@ -21,7 +21,7 @@ class PlainModel:
     fit: MixedFit
 
     @staticmethod
-    def of(study: Study, scope: Scope) -> "PlainModel | None":
+    def of(study: Study, scope: Scope) -> PlainModel | None:
         """None where there are too few answers, or the likelihood has no finite maximum."""
         random = [effects for effects in plain_effects(study, scope) if study.count(effects.unit) > 1]
         if len(study.answer) < FEWEST_JUDGMENTS or not random:

@@ -375,7 +375,7 @@ class Result:
         return self.task_class.is_binary()
 
     @property
-    def effects(self) -> "pd.DataFrame":
+    def effects(self) -> pd.DataFrame:
         """Indexed by term, or by contrast and term where there are several contrasts."""
         import pandas as pd
 
@@ -395,5 +395,5 @@ class Result:
         return msgspec.json.decode(msgspec.json.encode(self, enc_hook=lambda number: number.item()))
 
     @staticmethod
-    def from_json(data: Any) -> "Result":
+    def from_json(data: Any) -> Result:
         return msgspec.convert(data, Result)

@@ -163,7 +163,7 @@ class Study:
         one_answer[self.condition] = self.answer
         return bool((one_answer[self.condition] == self.answer).all())
 
-    def standardised(self, z_score: np.ndarray) -> "Study":
+    def standardised(self, z_score: np.ndarray) -> Study:
         """The study on z-scores, unless they would erase a factor between speakers."""
         return replace(self, z_score=None if self.between["speakers"] else z_score)
 
@@ -180,17 +180,17 @@ class Study:
         ]
         return [factor for factor in factors if len(factor.levels) > 1]
 
-    def restricted(self, kept: dict[int, list[int]]) -> "Study":
+    def restricted(self, kept: dict[int, list[int]]) -> Study:
         return self.recast(self.factors_with(kept), self.conditions_with(kept))
 
-    def recast(self, factors: list[StudyFactor], conditions: np.ndarray) -> "Study":
+    def recast(self, factors: list[StudyFactor], conditions: np.ndarray) -> Study:
         """The study of only these conditions, which become in order those of the new factors."""
         renumbered = np.full(self.conditions, -1)
         renumbered[conditions] = np.arange(len(conditions))
         condition = renumbered[self.condition]
         return replace(self, factors=factors, condition=condition).rows(np.flatnonzero(condition >= 0))
 
-    def rows(self, kept: np.ndarray) -> "Study":
+    def rows(self, kept: np.ndarray) -> Study:
         speaker = ranks(self.speaker[kept])
         sets = ranks(self.set[kept])
         z_score = None if self.z_score is None else self.z_score[kept]

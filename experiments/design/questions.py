@@ -23,7 +23,7 @@ def usual_questions() -> list[Question]:
     return [{"key": key, "type": kind, "text": "", "options": [], "admit": []} for key, kind in USUAL_QUESTIONS.items()]
 
 
-def questions_of(experiment: "Experiment") -> list[Question]:
+def questions_of(experiment: Experiment) -> list[Question]:
     texts = wording_of(experiment)
     return [question | {"text": question["text"] or texts[question["key"]]} for question in experiment.questions]
 
@@ -40,13 +40,13 @@ def read_answer(question: Question, given: Any) -> Any:
     raise ValidationError(f"{question['key']} needs {' or '.join(question['options'] or ['true', 'false'])}.")
 
 
-def remember_questions(experiment: "Experiment", following: list[Question]) -> None:
+def remember_questions(experiment: Experiment, following: list[Question]) -> None:
     """Before an edit. Answers stay as they were given, and only the question that was put says what they are."""
     outgoing = [question for question in experiment.questions if question not in following]
     experiment.earlier_questions = [one for one in experiment.earlier_questions if one not in outgoing] + outgoing
 
 
-def _versions(experiment: "Experiment", key: str) -> list[Question]:
+def _versions(experiment: Experiment, key: str) -> list[Question]:
     """Every form in which this question was put, the latest first."""
     return [one for one in (*experiment.questions, *reversed(experiment.earlier_questions)) if one["key"] == key]
 
@@ -59,16 +59,16 @@ def _fits(question: Question, answer: Any) -> bool:
     return True
 
 
-def _as_answered(experiment: "Experiment", question: Question, answer: Any) -> Question:
+def _as_answered(experiment: Experiment, question: Question, answer: Any) -> Question:
     """The latest form of the question that allows this answer. A page that loaded before an edit has an earlier one."""
     return next((one for one in _versions(experiment, question["key"]) if _fits(one, answer)), question)
 
 
-def options_ever_offered(experiment: "Experiment", key: str) -> list[str]:
+def options_ever_offered(experiment: Experiment, key: str) -> list[str]:
     return list(dict.fromkeys(option for question in _versions(experiment, key) for option in question["options"]))
 
 
-def read_background(experiment: "Experiment", given: dict[str, Any]) -> dict[str, Any]:
+def read_background(experiment: Experiment, given: dict[str, Any]) -> dict[str, Any]:
     """Answers to questions that aren't asked are dropped, as the questions may have changed since the page loaded."""
     background = {}
     for question in experiment.questions:
@@ -82,7 +82,7 @@ def read_background(experiment: "Experiment", given: dict[str, Any]) -> dict[str
     return background
 
 
-def no_longer_offered(experiment: "Experiment", background: dict[str, Any]) -> dict[str, Any]:
+def no_longer_offered(experiment: Experiment, background: dict[str, Any]) -> dict[str, Any]:
     """The answers that a form of today's questions can't show, and so must not erase when it is saved."""
     asked = {question["key"]: question for question in experiment.questions}
     return {key: answer for key, answer in background.items() if key not in asked or not _fits(asked[key], answer)}
@@ -95,7 +95,7 @@ def _admits(question: Question, answer: Any) -> bool:
     return admit[0] <= answer <= admit[1] if question["type"] == "number" else answer in admit
 
 
-def is_screened_out(experiment: "Experiment", background: dict[str, Any]) -> bool:
+def is_screened_out(experiment: Experiment, background: dict[str, Any]) -> bool:
     """Only an answer that was given can turn someone away."""
     for question in experiment.questions:
         if question["admit"] and question["key"] in background:
@@ -105,7 +105,7 @@ def is_screened_out(experiment: "Experiment", background: dict[str, Any]) -> boo
     return False
 
 
-def without_free_text(experiment: "Experiment", background: dict[str, Any]) -> dict[str, Any]:
+def without_free_text(experiment: Experiment, background: dict[str, Any]) -> dict[str, Any]:
     """Yes, no, numbers and chosen options stay, whatever has become of their questions since."""
     return {
         key: answer

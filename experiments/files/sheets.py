@@ -65,7 +65,7 @@ def decode(content: bytes, encoding: str | None = None, largest: int = LARGEST_F
     encoding = encoding or chardet.detect(content, max_bytes=largest, prefer_superset=True)["encoding"]
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding or "ascii").read().lstrip("\ufeff")
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         text = "\0"
     if "\0" in text or not encoding:
         raise FileError(

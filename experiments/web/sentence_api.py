@@ -76,7 +76,7 @@ def _segmented(asked: dict[str, Any]) -> tuple[Generator, list[list[str]]]:
         for name, change in (("split", split_segment), ("merge", merge_segments)):
             if name in asked:
                 generator, rows = change(generator, rows, *asked[name])
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         raise serializers.ValidationError({name: [f"There is nothing to {name} at that place."]}) from None
     return generator, rows
 

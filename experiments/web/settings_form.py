@@ -232,7 +232,7 @@ class SettingsForm(forms.Form):
             free.remove("participants")
         return [key for key in changes if key not in free]
 
-    def after_opening(self) -> "SettingsForm":
+    def after_opening(self) -> SettingsForm:
         """The same form, without the fields that opening has fixed."""
         data: Any = self.data
         data = data.copy()

@@ -39,7 +39,7 @@ def is_model_translated(language: str) -> bool:
     return _files()[wording_language(language)]["model_translated"]
 
 
-def wording_of(experiment: "Experiment") -> dict[str, str]:
+def wording_of(experiment: Experiment) -> dict[str, str]:
     return default_wording(experiment.language) | experiment.wording
 
 

@@ -16,18 +16,18 @@ LONGEST_SENDING = timedelta(minutes=5)
 
 
 class UserManager(BaseUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         return self.get(email=(username or "").strip().lower())
 
-    def find_or_add(self, email: str) -> "User":
+    def find_or_add(self, email: str) -> User:
         """A new account has no password, so only a token or a link opens it."""
         user, _ = self.get_or_create(email=email.strip().lower(), defaults={"password": make_password(None)})
         return user
 
-    def create_user(self, email: str, password: str | None = None, is_admin: bool = False) -> "User":
+    def create_user(self, email: str, password: str | None = None, is_admin: bool = False) -> User:
         return self.create(email=email.strip().lower(), password=make_password(password), is_admin=is_admin)
 
-    def create_superuser(self, email: str, password: str | None = None) -> "User":
+    def create_superuser(self, email: str, password: str | None = None) -> User:
         return self.create_user(email, password, is_admin=True)
 
 
@@ -40,15 +40,15 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
-    def end_links(self, ending: "PasswordLink.Ending") -> None:
+    def end_links(self, ending: PasswordLink.Ending) -> None:
         self.password_links.working().update(ending=ending)
 
 
 class PasswordLinkQuerySet(models.QuerySet["PasswordLink"]):
-    def working(self) -> "PasswordLinkQuerySet":
+    def working(self) -> PasswordLinkQuerySet:
         return self.filter(ending="", created_at__gt=timezone.now() - LINK_LIFETIME)
 
-    def find(self, number: str) -> "PasswordLink | None":
+    def find(self, number: str) -> PasswordLink | None:
         could_be_an_id = number.isdecimal() and len(number) < 19  # A longer one would overflow the column.
         return self.filter(pk=number).first() if could_be_an_id else None
 
@@ -72,7 +72,7 @@ class PasswordLink(models.Model):
     objects = PasswordLinkQuerySet.as_manager()
 
     @classmethod
-    def issue(cls, user: User, made_by: User | None = None) -> "PasswordLink":
+    def issue(cls, user: User, made_by: User | None = None) -> PasswordLink:
         link = cls.objects.create(user=user, made_by=made_by)
         link.end_earlier_ones()
         return link
@@ -104,7 +104,7 @@ class PasswordLink(models.Model):
 
 
 class MailingQuerySet(models.QuerySet["Mailing"]):
-    def find(self, key: str) -> "Mailing | None":
+    def find(self, key: str) -> Mailing | None:
         try:
             return self.filter(key=uuid.UUID(key)).first()
         except ValueError:

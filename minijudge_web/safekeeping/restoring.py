@@ -63,7 +63,7 @@ def _set_aside() -> Path | None:
         if not has_been_set_up():
             return None
         write_backup(kept)
-    except (DatabaseError, sqlite3.Error):
+    except DatabaseError, sqlite3.Error:
         if connection.vendor != "sqlite":
             raise
         # A damaged file can't be read as a database, and something may still be saved from it.

@@ -140,7 +140,7 @@ def _combined(parts: list[_Categories]) -> _Categories:
 def _numbers(name: str, values: Any) -> np.ndarray:
     try:
         numbers = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         text = next(value for value in values if pd.isna(pd.to_numeric(str(value), errors="coerce")))
         raise DataError(f"{name} must hold numbers, but has “{text}”.") from None
     if values.dtype.kind not in "iub" and not np.abs(numbers).max() < 1e100:

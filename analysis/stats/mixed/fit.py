@@ -1,13 +1,12 @@
 """A fitted mixed model, and what can be asked of it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..caching import cached_property
 from ..inputs import DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
@@ -197,7 +196,7 @@ class MixedFit:
             return (latent > 0).astype(float)
         return np.unique(self.answers)[np.searchsorted(self.estimates[:thresholds], latent)]
 
-    def refit(self, answers: np.ndarray) -> "MixedFit":
+    def refit(self, answers: np.ndarray) -> MixedFit:
         """The same model for other answers, coded as `answers` is. Reuses the set-up, and starts from this fit."""
         answers = np.ascontiguousarray(answers, dtype=float)
         allowed = {"binomial": 2, "ordinal": len(self.design.scale_points)}.get(self.design.family)
@@ -211,7 +210,7 @@ class MixedFit:
         near = self._optimum if encoding.names == self.terms and not self.separated else None
         return _solve(self.design, answers, self.priors, encoding, near)
 
-    def compare(self, other: "MixedFit") -> LikelihoodRatioTest:
+    def compare(self, other: MixedFit) -> LikelihoodRatioTest:
         """The likelihood-ratio test between this model and one that it contains or is contained in."""
         small, large = sorted([self, other], key=lambda fit: fit.parameter_count)
         if self.design.family != other.design.family or not np.array_equal(self.answers, other.answers):
@@ -229,7 +228,7 @@ class MixedFit:
     def _random_terms(self) -> set[tuple[str, str]]:
         return {(grouping.name, term) for grouping in self.design.groupings for term in grouping.terms}
 
-    def _is_within(self, other: "MixedFit") -> bool:
+    def _is_within(self, other: MixedFit) -> bool:
         if not self._random_terms() <= other._random_terms():
             return False
         x = self._problem.x

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import llvmlite.binding
 import numba
@@ -12,7 +12,6 @@ import platformdirs
 from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Array = np.ndarray
 Index = int | np.int64  # A plain constant would make numba compile the function once more, for that value.
 
@@ -28,13 +27,13 @@ SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.gl
 CACHE = platformdirs.user_cache_path("minijudge", appauthor=False) / hashlib.sha256(SOURCES).hexdigest()[:16]
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
     options: dict[str, Any] = {**OPTIONS, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
 
 
-def entry_point(function: Function) -> Function:
+def entry_point[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code in the user's cache folder."""
     config: Any = numba.config
     usual = config.CACHE_DIR
