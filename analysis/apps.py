@@ -6,7 +6,7 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from experiments.design.checks import CONTRAST_CHECKS
-        from experiments.design.renaming import names_changed
+        from experiments.storage.renaming import names_changed
         from surveys.records.erasure import answers_changed
 
         from .jobs.requesting import forget_results

@@ -2,11 +2,13 @@
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 from rest_framework.exceptions import ValidationError
 
 from .base.errors import Conflict
-from .design.checks import design_problems
 from .models import Experiment
+from .storage.readiness import problems_of
+from .storage.saving import store
 
 
 @transaction.atomic
@@ -16,7 +18,7 @@ def open_survey(experiment: Experiment) -> str:
     if experiment.simulated:
         raise Conflict("Real answers can't join simulated ones. Duplicate this example to run it.")
     if experiment.is_draft:
-        if blocking := [problem.message for problem in design_problems(experiment) if problem.blocking]:
+        if blocking := [problem.message for problem in problems_of(experiment) if problem.blocking]:
             raise ValidationError({"design": blocking})
         experiment.opened_at = timezone.now()
     experiment.state = Experiment.State.OPEN
@@ -26,8 +28,8 @@ def open_survey(experiment: Experiment) -> str:
             f"The closing time, {experiment.closes_at:%Y-%m-%d %H:%M %Z}, had passed, so it is removed. "
             "The survey stays open until you close it, or give a new time in Settings."
         )
-        experiment.closes_at = None
-    experiment.save(update_fields=["state", "opened_at", "closes_at"])
+        store(experiment, replace(experiment.design, closes_at=None))
+    experiment.save(update_fields=["state", "opened_at"])
     return notice
 
 

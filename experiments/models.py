@@ -1,19 +1,25 @@
 """What a researcher designs."""
 
 import secrets
+from collections import defaultdict
 from datetime import datetime, timedelta
+from threading import Lock
 from typing import Any
 
+import msgspec
+from cachetools import LRUCache, cached
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from .design.lists import FactorPlan, ListPlan
-from .task_kinds import Task, answer_range
+from .design.document import Design, Question, VersionedDesign
+from .design.materials import EarlierWording, Materials
+from .design.questions import Questionnaire
+from .tasks import TASKS
+from .tasks.distributions import DISTRIBUTIONS, Distribution
 
-USUAL_SMALLEST_EFFECT = 0.5  # as for imported results; a test holds the two together
 UNDO_PERIOD = timedelta(days=30)  # for deleting an experiment
 
 
@@ -21,31 +27,6 @@ class Access(models.TextChoices):
     VIEWER = "viewer"
     EDITOR = "editor"
     OWNER = "owner"
-
-
-class Distribution(models.TextChoices):
-    ALL = "all", "Everyone judges every sentence"
-    LATIN_SQUARE = "latin-square", "Latin square: one sentence from each set"
-    BETWEEN = "between", "Between speakers: one condition each"
-    SNAP = "snap", "SNAP: one pair each"
-
-
-# SNAP is chosen as a kind of study, and not in a menu.
-USUAL_DISTRIBUTIONS = [choice for choice in Distribution.choices if choice[0] != Distribution.SNAP]
-
-
-class Role(models.TextChoices):
-    TARGET = "target"
-    FILLER = "filler"
-    PRACTICE = "practice"
-    CHECK = "check"
-
-
-class Expected(models.TextChoices):
-    """What a filler or check is known to be. In forced choice, what the pair's first sentence is."""
-
-    GOOD = "good"
-    BAD = "bad"
 
 
 def new_slug() -> str:
@@ -95,19 +76,15 @@ class Experiment(models.Model):
 
     # Simulated examples have no owner, and every researcher sees them.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="experiments")
+    # These five are copied from the design whenever it is saved, so that lists and queries need not read it.
     title = models.CharField(max_length=200)
-    task = models.CharField(max_length=20, choices=Task)
-    distribution = models.CharField(max_length=20, choices=Distribution)
-    scale_labels = models.JSONField(default=list)  # one for each Likert point, or a slider's two ends
-    language = models.CharField(max_length=35, default="en")
-    wording = models.JSONField(default=dict)  # replaces participants' default texts, among them the public title
+    task = models.CharField(max_length=20)
+    distribution = models.CharField(max_length=20)
     planned_participants = models.PositiveIntegerField()
-    exclusion_rules = models.JSONField(default=dict)
-    smallest_effect = models.FloatField(default=USUAL_SMALLEST_EFFECT)  # of interest, in log odds
-    questions = models.JSONField(default=list)  # about the participant
-    earlier_questions = models.JSONField(default=list)  # as they stood before each edit since opening, oldest first
-    recruitment = models.JSONField(default=dict)  # Its endings are secret from participants until they earn them.
     closes_at = models.DateTimeField(null=True)
+
+    stamp = models.CharField(max_length=30, default="")  # new whenever the design is saved, so that it can be cached
+    earlier_questions = models.JSONField(default=list)  # as they stood before each edit since opening, oldest first
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     slug = models.CharField(max_length=30, unique=True, default=new_slug)
     seed = models.BigIntegerField(default=new_seed)
@@ -146,20 +123,25 @@ class Experiment(models.Model):
         return self.state == self.State.DRAFT
 
     @property
-    def is_forced_choice(self) -> bool:
-        return self.task == Task.FORCED_CHOICE
+    def materials(self) -> Materials:
+        """Imported results have none."""
+        return materials_at(self.pk, self.stamp)
 
     @property
-    def is_snap(self) -> bool:
-        return self.distribution == Distribution.SNAP
+    def design(self) -> Design:
+        return self.materials.design
+
+    @property
+    def questionnaire(self) -> Questionnaire:
+        return Questionnaire(self.design.questions, msgspec.convert(self.earlier_questions, list[Question]))
+
+    @property
+    def dealing(self) -> Distribution:
+        return DISTRIBUTIONS[self.distribution]
 
     @property
     def kind(self) -> str:
-        return "SNAP" if self.is_snap else self.get_task_display()
-
-    @property
-    def answer_range(self) -> tuple[int, int]:
-        return answer_range(self.task, self.scale_labels)
+        return self.dealing.study_name or TASKS[self.task].label
 
     @property
     def current_state(self) -> str:
@@ -181,37 +163,16 @@ class Share(models.Model):
         constraints = [models.UniqueConstraint(fields=["experiment", "user"], name="one_share_per_user")]
 
 
-class Contrast(models.Model):
-    """One claim. Its prediction is the conditions that a linguist would star."""
+class StoredDesign(models.Model):
+    """A table of its own, as a design can be megabytes, and each start updates the experiment's row."""
 
-    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="contrasts")
-    position = models.PositiveIntegerField()
-    name = models.CharField(max_length=200)
-    starred = models.JSONField(default=list)
-    generator = models.JSONField(null=True)  # the first set's segments, from which other sets are made
-
-    class Meta:
-        ordering = ["position"]
-        constraints = [models.UniqueConstraint(fields=["experiment", "name"], name="one_contrast_per_name")]
-
-    def plan(self) -> ListPlan:
-        factors = [FactorPlan(f.name, f.levels, f.between_speakers, f.between_sets) for f in self.factors.all()]
-        return ListPlan(factors, self.experiment.distribution, self.experiment.is_forced_choice)
-
-
-class Factor(models.Model):
-    contrast = models.ForeignKey(Contrast, models.CASCADE, related_name="factors")
-    position = models.PositiveSmallIntegerField()
-    name = models.CharField(max_length=60)
-    levels = models.JSONField()
-    between_speakers = models.BooleanField(default=False)
-    between_sets = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["position"]
+    experiment = models.OneToOneField(Experiment, models.CASCADE, primary_key=True, related_name="+")
+    document = models.TextField()  # a VersionedDesign, as JSON
 
 
 class Recording(models.Model):
+    """An uploaded sound, image or video."""
+
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="recordings")
     name = models.CharField(max_length=200)
     key = models.CharField(max_length=30, default=new_slug)  # A file's name could give its condition away.
@@ -222,56 +183,11 @@ class Recording(models.Model):
         constraints = [models.UniqueConstraint(fields=["experiment", "name"], name="one_recording_per_name")]
 
 
-class Sentence(models.Model):
-    """Something to judge. It is judged once, however many contrasts it serves."""
-
-    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="sentences")
-    number = models.PositiveIntegerField()
-    text = models.TextField(blank=True)
-    context = models.TextField(blank=True)
-    recording = models.ForeignKey(Recording, models.RESTRICT, null=True, related_name="+")
-    question = models.TextField(blank=True)  # a yes/no comprehension question
-    question_answer = models.BooleanField(null=True)
-    # For papers, and never shown to participants.
-    transliteration = models.TextField(blank=True)
-    gloss = models.TextField(blank=True)
-    translation = models.TextField(blank=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["experiment", "number"], name="one_sentence_per_number")]
-
-
-class SentenceSet(models.Model):
-    """A contrast's matched sentences; or, with no contrast, one filler, practice item or check."""
-
-    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="sets")
-    contrast = models.ForeignKey(Contrast, models.CASCADE, null=True, related_name="sets")
-    role = models.CharField(max_length=10, choices=Role)
-    position = models.PositiveIntegerField()
-    label = models.CharField(max_length=60)
-    expected = models.CharField(max_length=4, choices=Expected, blank=True)
-    substitutes = models.JSONField(default=list)  # for the generator's segments
-
-    class Meta:
-        ordering = ["position"]
-
-
-class Cell(models.Model):
-    """A sentence's place in a set, and the list that gets it there."""
-
-    set = models.ForeignKey(SentenceSet, models.CASCADE, related_name="cells")
-    condition = models.PositiveSmallIntegerField()
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="cells")
-    list_number = models.PositiveIntegerField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["set", "condition"], name="one_sentence_per_condition")]
-
-
 class Correction(models.Model):
     """A sentence's wording before a change. Participants who started before this revision saw that wording."""
 
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="corrections")
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="corrections")
+    sentence_number = models.PositiveIntegerField()
     revision = models.PositiveIntegerField()
     earlier_text = models.TextField(blank=True)
     earlier_context = models.TextField(blank=True)
@@ -287,10 +203,21 @@ class SetAside(models.Model):
     """All of a draft's sentences, as they were when something replaced them."""
 
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="set_aside")
-    document = models.JSONField()  # its contrasts, fillers, practice items and checks
+    document = models.JSONField()  # its contrasts and its lists of items
     sentence_count = models.PositiveIntegerField()
     first_sentence = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]
+
+
+@cached(LRUCache(32), lock=Lock())
+def materials_at(experiment: int, stamp: str) -> Materials:
+    document = StoredDesign.objects.values_list("document", flat=True).get(experiment=experiment)
+    design = msgspec.json.decode(document, type=VersionedDesign).design
+    corrections = defaultdict(list)
+    for change in Correction.objects.filter(experiment=experiment):
+        earlier = EarlierWording(change.revision, change.earlier_text, change.earlier_context, change.earlier_question)
+        corrections[change.sentence_number].append(earlier)
+    return Materials(design, dict(corrections))

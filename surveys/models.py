@@ -1,18 +1,44 @@
 """Who took part, what they were shown, and what they answered."""
 
+import hashlib
+import json
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection, models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from experiments.models import Experiment, Sentence
+from experiments.design.materials import Shown
+from experiments.models import Experiment
+
+from .assignment.seats import Seat
+from .assignment.seeded import derived_seed
 
 # A place is held this long for the first answer, this long for each later one, and no longer than this in all.
-FIRST_ANSWER_WITHIN, IDLE_AFTER, LONGEST_HOLD = timedelta(minutes=10), timedelta(minutes=30), timedelta(hours=2)
+FIRST_ANSWER_WITHIN = timedelta(minutes=10)
+IDLE_AFTER = timedelta(minutes=30)
+LONGEST_HOLD = timedelta(hours=2)
+QUESTIONNAIRE = ""  # what a trial shows if it is a page of questions about the person
+
+
+class Outcome(models.TextChoices):
+    PENDING = "pending"
+    ANSWERED = "answered"
+    TIMED_OUT = "timed-out"
+    CANT_RATE = "cant-rate"
+    BLANK = "blank"  # on a paper sheet
+    INTERRUPTED = "interrupted"  # A reload cut a timed trial short, and it is not shown twice.
+
+
+def numbers_in(shown: str) -> Shown:
+    return tuple(map(int, shown.split()))
+
+
+def consent_version(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def new_token() -> str:
@@ -39,11 +65,20 @@ def answering() -> Q:
 
 
 class NewTrial(NamedTuple):
-    first_id: int
-    second_id: int | None = None
-    value: int | None = None
-    question_answer: bool | None = None
+    part: int
+    shown: Shown
+    outcome: str = Outcome.PENDING.value
+    value: Any = None
     rt_ms: int | None = None
+    replies: dict[str, Any] | None = None
+    display: dict[str, Any] | None = None
+
+    def as_stored(self) -> tuple[Any, ...]:
+        def encoded(value: Any) -> str | None:
+            return None if value is None else json.dumps(value)
+
+        shown = " ".join(map(str, self.shown))
+        return (self.part, shown, self.outcome, encoded(self.value), self.rt_ms, encoded(self.replies), encoded(self.display))
 
 
 class Participant(models.Model):
@@ -58,6 +93,7 @@ class Participant(models.Model):
     start_key = models.CharField(max_length=64, blank=True)  # from the browser, so that a repeated start is harmless
     platform_id = models.CharField(max_length=200, blank=True)
     place = models.PositiveIntegerField()  # decides the lists and sides; a drop-out's goes to someone else
+    asked_group = models.CharField(max_length=200, blank=True)  # their answer to the question that defines groups
     lists = models.JSONField()  # the list, from 1, of each contrast
     seed = models.BigIntegerField()  # decides the order
     revision = models.PositiveIntegerField()  # of the experiment, which fixes the wording that they saw
@@ -66,7 +102,7 @@ class Participant(models.Model):
     comment = models.TextField(blank=True)
     on_paper = models.BooleanField(default=False)
     # Their source had already started as many as were planned, so they keep nobody from elsewhere out.
-    gives_way = models.BooleanField(default=False)
+    over_address_quota = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=State, default=State.STARTED)
     exclusion = models.CharField(max_length=200, blank=True)  # why their answers don't count
     excluded_by_rule = models.BooleanField(default=False)
@@ -87,7 +123,21 @@ class Participant(models.Model):
 
     @property
     def status(self) -> str:
-        return "excluded" if self.exclusion else "unfinished" if self.state == self.State.STARTED else self.state
+        if self.exclusion:
+            return "excluded"
+        return "unfinished" if self.state == self.State.STARTED else self.state
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.experiment.materials, self.experiment.seed, self.place, self.asked_group)
+
+    @property
+    def completion_code(self) -> str:
+        """Each person's own, where the researcher gave no code for all."""
+        recruitment = self.experiment.design.recruitment
+        if recruitment.platform != "other" or recruitment.completion or not self.finished_at:
+            return ""
+        return f"{derived_seed(self.seed, 'code'):012X}"[:8]
 
     @property
     def minutes(self) -> float | None:
@@ -105,7 +155,7 @@ class Participant(models.Model):
         with connection.cursor() as cursor:
             cursor.executemany(
                 f"INSERT INTO {Trial._meta.db_table} ({', '.join(columns)}) VALUES ({places})",
-                [(self.pk, position, *trial) for position, trial in enumerate(trials, 1)],
+                [(self.pk, position, *trial.as_stored()) for position, trial in enumerate(trials, 1)],
             )
 
 
@@ -117,15 +167,32 @@ class ConsentText(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
 
+class TrialQuerySet(models.QuerySet["Trial"]):
+    def judgments(self) -> TrialQuerySet:
+        return self.exclude(shown=QUESTIONNAIRE)
+
+    def ended(self) -> TrialQuerySet:
+        return self.judgments().exclude(outcome=Outcome.PENDING)
+
+    def answered(self) -> TrialQuerySet:
+        return self.judgments().filter(outcome=Outcome.ANSWERED)
+
+
 class Trial(models.Model):
+    """Anything that takes an answer. Pages of questions are numbered after all the judgments, wherever they come."""
+
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials", db_index=False)
     position = models.PositiveIntegerField()  # from 1
-    first = models.ForeignKey(Sentence, models.RESTRICT, related_name="+")
-    second = models.ForeignKey(Sentence, models.RESTRICT, null=True, related_name="+")  # in forced choice
-    value = models.SmallIntegerField(null=True)  # in forced choice, 0 for the first and 1 for the second
-    question_answer = models.BooleanField(null=True)
+    part = models.PositiveSmallIntegerField()  # its index in the design
+    shown = models.CharField(max_length=80)  # the sentences' numbers, in the order shown, with spaces between
+    outcome = models.CharField(max_length=12, default=Outcome.PENDING.value)
+    value = models.JSONField(null=True)  # as the part's task read it
     rt_ms = models.PositiveIntegerField(null=True)
+    replies = models.JSONField(null=True)  # to further questions, by key
+    display = models.JSONField(null=True)  # what the browser really showed
     answered_at = models.DateTimeField(null=True)
+
+    objects = TrialQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["participant", "position"], name="one_trial_per_position")]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "materials/minijudge.json"
 AUDIO_FOLDER = "materials/audio/"
 
@@ -20,14 +20,18 @@ class Header(msgspec.Struct):
 
 # There can be millions, and the garbage collector would stop every request while it looked through them.
 class ArchivedTrial(msgspec.Struct, array_like=True, gc=False):
-    first: Count  # sentence numbers
-    second: Count | None
-    value: int | None
-    question_answer: bool | None
+    part: Count
+    shown: tuple[Count, ...]  # sentence numbers
+    outcome: str
+    value: Any
     rt_ms: Count | None
+    replies: dict[str, Any] | None
+    display: dict[str, Any] | None
 
 
-class ArchivedParticipant(msgspec.Struct):
+class ParticipantFacts(msgspec.Struct):
+    """As in format 1, which is read through this too."""
+
     number: Count
     place: Count
     lists: list[Count]
@@ -39,7 +43,11 @@ class ArchivedParticipant(msgspec.Struct):
     excluded_by_rule: bool
     on_paper: bool
     background: dict[str, Any]
+
+
+class ArchivedParticipant(ParticipantFacts):
     trials: list[ArchivedTrial]
+    asked_group: str = ""
 
 
 class ArchivedCorrection(msgspec.Struct):
@@ -49,12 +57,18 @@ class ArchivedCorrection(msgspec.Struct):
     question: str | None = None  # None in archives from before a question could be corrected
 
 
-class Record(msgspec.Struct):
+class RecordFacts(msgspec.Struct, kw_only=True):
+    """As in format 1, which is read through this too."""
+
     format: int
-    design: dict[str, Any]  # with the wording that it opened with
+    design: dict[str, Any]  # as the API gives it, with the wording that it opened with
     recordings: dict[str, str]  # each one's name, and its file in the audio folder
     seed: Seed
     simulated: bool
     corrections: list[ArchivedCorrection]
-    participants: list[ArchivedParticipant] | None  # None if the answers were left out
     earlier_questions: list[dict[str, Any]] = []  # background questions as they were put before an edit
+
+
+class Record(RecordFacts, kw_only=True):
+    numbers: list[Count]  # of the design's sentences, in the order written
+    participants: list[ArchivedParticipant] | None  # None if the answers were left out

@@ -7,19 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import msgspec
 
 from experiments.design.export import materials_rows
-from experiments.design.materials import Materials, materials_of
-from experiments.design.questions import without_free_text
-from experiments.design.recordings import archived_name, open_recording, uploaded_recordings
-from experiments.design.storage import portable_document
-from experiments.models import Correction, Experiment
+from experiments.design.numbering import with_sentences
+from experiments.design.short_forms import document_of
+from experiments.models import Experiment
+from experiments.storage.recordings import archived_name, open_recording, uploaded_recordings
+from experiments.storage.saving import portable
 from experiments.text.spreadsheets import as_text, csv_chunks
-from surveys.models import Trial
-from surveys.records.judgments import COLUMN_MEANINGS, JudgmentTable
+from surveys.models import Trial, numbers_in
+from surveys.records.erasure import without_comments
+from surveys.records.judgments import JudgmentTable
 
 from ..exports.documents import make_file
 from ..jobs.requesting import finished_results
@@ -41,47 +42,45 @@ MATERIALS_MEANINGS = {
 JUDGMENTS_FILE = "data/type-judgments_data.csv"
 
 
-def _as_opened(materials: Materials) -> Materials:
-    def original(matched: Any) -> Any:
-        return replace(matched, sentences={key: materials.as_seen(one, 0) for key, one in matched.sentences.items()})
-
-    contrasts = [replace(contrast, sets=list(map(original, contrast.sets))) for contrast in materials.contrasts]
-    return replace(materials, contrasts=contrasts, others=list(map(original, materials.others)))
-
-
 def _participants(experiment: Experiment, revisions: list[int]) -> Iterator[ArchivedParticipant]:
+    parts = experiment.materials.parts
     trials = defaultdict(list)
     stored = Trial.objects.filter(participant__experiment=experiment).order_by("participant", "position")
-    for pk, *fields in stored.values_list(
-        "participant", "first__number", "second__number", "value", "question_answer", "rt_ms"
-    ):
-        trials[pk].append(ArchivedTrial(*fields))  # type: ignore[arg-type]
+    fields = ("participant", "part", "shown", "outcome", "value", "rt_ms", "replies", "display")
+    for pk, part, shown, outcome, value, rt_ms, replies, display in stored.values_list(*fields):
+        kept = replies and without_comments(replies, parts[part])
+        trials[pk].append(ArchivedTrial(part, numbers_in(shown), outcome, value, rt_ms, kept, display))
     for one in experiment.participants.select_related("consent"):
-        kept: dict[str, Any] = {
-            name: getattr(one, name)
-            for name in ("number", "place", "lists", "seed", "state", "exclusion", "excluded_by_rule", "on_paper")
-        }
         yield ArchivedParticipant(
+            number=one.number,
+            place=one.place,
+            asked_group=one.asked_group,
+            lists=one.lists,
+            seed=one.seed,
+            state=cast(Any, one.state),
+            exclusion=one.exclusion,
+            excluded_by_rule=one.excluded_by_rule,
+            on_paper=one.on_paper,
             corrections_seen=sum(revision <= one.revision for revision in revisions),
             consent=one.consent.text,
-            background=without_free_text(experiment, one.background),
+            background=experiment.questionnaire.without_free_text(one.background),
             trials=trials[one.pk],
-            **kept,
         )
 
 
 def _record(experiment: Experiment, with_answers: bool) -> Record:
-    materials = materials_of(experiment)
-    history = (
-        list(Correction.objects.filter(sentence__experiment=experiment).values_list("sentence", "revision"))
-        * with_answers
-    )
-    corrected = [materials.as_seen(materials.sentences[pk], revision) for pk, revision in history]
-    files = {one.name: archived_name(one) for one in uploaded_recordings(experiment)}
+    materials = experiment.materials
+    design = portable(materials.design)
+    history = []
+    if with_answers:
+        design = with_sentences(design, lambda sentence: materials.as_seen(sentence, 0))
+        history = list(experiment.corrections.values_list("sentence_number", "revision"))
+    corrected = [materials.as_seen(materials.sentences[number], revision) for number, revision in history]
     return Record(
         format=FORMAT,
-        design=portable_document(experiment, _as_opened(materials) if with_answers else materials),
-        recordings=files,
+        design=document_of(design),
+        numbers=[sentence.number for sentence in design.sentences()],
+        recordings={one.name: archived_name(one) for one in uploaded_recordings(experiment)},
         seed=experiment.seed,
         simulated=experiment.simulated and with_answers,
         corrections=[ArchivedCorrection(one.number, one.text, one.context, one.question) for one in corrected],
@@ -97,17 +96,18 @@ def _anonymous_rows(table: JudgmentTable) -> Iterator[Iterable[Any]]:
 
 
 def _description(experiment: Experiment, columns: Iterable[str]) -> dict[str, Any]:
-    def meaning(column: str) -> str:
-        general = MATERIALS_MEANINGS.get(column.rstrip(" 123"), "The sentence's level of this factor.")
-        return COLUMN_MEANINGS.get(column, general)
+    meanings = {column.name: column.meaning for column in JudgmentTable(experiment).definitions}
 
-    simulated = " The answers are simulated." * experiment.simulated
+    def meaning(column: str) -> str:
+        return meanings.get(column) or MATERIALS_MEANINGS.get(column.rstrip(" 123"), "An attribute of the sentence.")
+
+    simulated = " The answers are simulated." if experiment.simulated else ""
     return {
         "@context": "https://schema.org/",
         "@type": "Dataset",
         "name": experiment.title,
         "description": f"A linguistic judgment experiment ({experiment.kind.lower()}), made with MiniJudge.{simulated}",
-        "inLanguage": experiment.language,
+        "inLanguage": experiment.design.language,
         "variableMeasured": [
             {"@type": "PropertyValue", "name": name, "description": meaning(name)} for name in dict.fromkeys(columns)
         ],
@@ -116,14 +116,18 @@ def _description(experiment: Experiment, columns: Iterable[str]) -> dict[str, An
 
 def write_archive(experiment: Experiment, with_answers: bool) -> IO[bytes]:
     """Answers go without platform IDs, dates, comments or typed background answers."""
-    with_answers, file = with_answers and not experiment.is_draft, tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    record, columns = _record(experiment, with_answers), []
-    tables: dict[str, Any] = {"data/type-materials_data.csv": iter(materials_rows(materials_of(experiment)))}
-    tables |= {JUDGMENTS_FILE: _anonymous_rows(JudgmentTable(experiment))} if with_answers else {}
+    with_answers = with_answers and not experiment.is_draft
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    record = _record(experiment, with_answers)
+    columns = []
+    tables: dict[str, Any] = {"data/type-materials_data.csv": iter(materials_rows(experiment.materials))}
+    if with_answers:
+        tables[JUDGMENTS_FILE] = _anonymous_rows(JudgmentTable(experiment))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(RECORD, msgspec.json.encode(record))
         for path, rows in tables.items():
-            columns += (header := list(next(rows)))
+            header = list(next(rows))
+            columns += header
             with archive.open(path, "w") as member:
                 member.writelines(csv_chunks(chain([header], rows), for_excel=False))
         for recording in uploaded_recordings(experiment):

@@ -9,11 +9,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.design.materials import materials_of
-from experiments.design.storage import create_experiment
+from experiments.storage.saving import create_experiment
 from experiments.lifecycle import open_survey
 from experiments.models import Experiment
-from surveys.models import Participant, Trial
+from surveys.models import Outcome, Participant, Trial, numbers_in
 from surveys.taking.enrolment import enrol
 
 
@@ -27,31 +26,36 @@ def add_examples() -> None:
 
 
 def _add(design: dict[str, Any], acceptability: list[list[float]]) -> None:
-    experiment, generator = create_experiment(None, design), Random(design["title"])
+    experiment = create_experiment(None, design)
+    generator = Random(design["title"])
     Experiment.objects.filter(pk=experiment.pk).update(seed=1)
     open_survey(experiment)
-    materials = materials_of(experiment)
+    materials = experiment.materials
+    low, high = materials.design.main_task.answer_range
     log_odds = dict.fromkeys(materials.sentences, 1.5)
     for filler in materials.others:
         if filler.expected == "bad":
-            log_odds[filler.sentences[0].id] = -3
+            log_odds[filler.sentences[0].number] = -3
     for contrast, by_condition in zip(materials.contrasts, acceptability, strict=True):
         for matched in contrast.sets:
             for condition, sentence in matched.sentences.items():
-                log_odds[sentence.id] = by_condition[condition] + generator.gauss(0, 0.4)
+                log_odds[sentence.number] = by_condition[condition] + generator.gauss(0, 0.4)
 
     for _ in range(experiment.planned_participants):
-        participant, leniency = enrol(experiment), generator.gauss(0, 0.7)
+        participant = enrol(experiment)
+        leniency = generator.gauss(0, 0.7)
         trials = list(participant.trials.order_by("position"))
         for trial in trials:
+            first, *rivals = (log_odds[number] + leniency for number in numbers_in(trial.shown))
             chance = generator.random()
-            felt = log_odds[trial.first_id] + leniency + math.log(chance / (1 - chance))
-            if trial.second_id:
-                trial.value = int(felt < log_odds[trial.second_id] + leniency)
+            felt = first + math.log(chance / (1 - chance))
+            if rivals:
+                trial.value = int(felt < rivals[0])
             else:
-                low, high = experiment.answer_range
                 trial.value = low + round((high - low) / (1 + math.exp(-felt / 1.5)))
-            trial.rt_ms, trial.answered_at = round(generator.lognormvariate(7.7, 0.4)), timezone.now()
-        Trial.objects.bulk_update(trials, ["value", "rt_ms", "answered_at"])
+            trial.outcome = Outcome.ANSWERED
+            trial.rt_ms = round(generator.lognormvariate(7.7, 0.4))
+            trial.answered_at = timezone.now()
+        Trial.objects.bulk_update(trials, ["outcome", "value", "rt_ms", "answered_at"])
     experiment.participants.update(state=Participant.State.COMPLETE, finished_at=timezone.now())
     Experiment.objects.filter(pk=experiment.pk).update(simulated=True, state=Experiment.State.CLOSED)

@@ -3,17 +3,17 @@
 import json
 from itertools import product
 
-from django.template.defaultfilters import pluralize
-
-from .document import ITEM_KEYS, ContrastSerializer, Document
-from .fields import ItemField
+from .document import ITEM_KEYS
 from .merging import unused_name
+from .problems import counted
+from .reading import read_key
+from .short_forms import Document, as_json
 
-ITEM_NOUNS = {"fillers": "filler", "practice": "practice item", "checks": "attention check"}
+ITEM_NOUNS = {"fillers": "filler", "practice": "practice item", "checks": "attention check", "items": "item"}
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{pluralize(number)}"
+def _in_full(key: str, document: Document) -> list[Document]:
+    return as_json(read_key(key, document.get(key, [])))
 
 
 def _content(row: Document) -> str:
@@ -46,7 +46,7 @@ def _sets_missing_from(present: Document, new: Document) -> list[Document] | Non
 def _add_contrast(contrasts: dict[str, Document], new: Document) -> str:
     """Says what became of it."""
     name = new["name"]
-    size = _counted(len(new["sets"]), "set")
+    size = counted(len(new["sets"]), "set")
     if name not in contrasts:
         contrasts[name] = new
         return f"“{name}” is added as a new contrast, with {size}."
@@ -67,17 +67,20 @@ def _add_contrast(contrasts: dict[str, Document], new: Document) -> str:
 
 def add_sentences(current: Document, design: Document) -> tuple[Document, list[str]]:
     """The joined document, and a sentence for each part of the file that says what became of it."""
-    present = [ContrastSerializer().run_validation(contrast) for contrast in current.get("contrasts", [])]
+    present = _in_full("contrasts", current)
     contrasts = {contrast["name"]: contrast for contrast in present if _has_sentences(contrast)}
-    outcomes = [_add_contrast(contrasts, ContrastSerializer().run_validation(new)) for new in design["contrasts"]]
-    document = current | {"contrasts": list(contrasts.values()) or present or [{"sets": [[None, None]]}]}
+    outcomes = [_add_contrast(contrasts, new) for new in _in_full("contrasts", design)]
+    document = current | {"contrasts": list(contrasts.values())}
+    if not contrasts and not design.get("items") and not current.get("items"):
+        document["contrasts"] = present or [{"sets": [[None, None]]}]
     for key in ITEM_KEYS:
-        items = current.get(key, [])
-        held = {_content(ItemField().run_validation(item)) for item in items}
-        missing = [item for item in design[key] if _content(ItemField().run_validation(item)) not in held]
+        items = _in_full(key, current)
+        offered = _in_full(key, design)
+        held = set(map(_content, items))
+        missing = [item for item in offered if _content(item) not in held]
         document[key] = items + missing
         if missing:
-            outcomes.append(f"The file adds {_counted(len(missing), ITEM_NOUNS[key])}.")
-        if repeats := len(design[key]) - len(missing):
-            outcomes.append(f"Already here, and not added again: {_counted(repeats, ITEM_NOUNS[key])}.")
+            outcomes.append(f"The file adds {counted(len(missing), ITEM_NOUNS[key])}.")
+        if repeats := len(offered) - len(missing):
+            outcomes.append(f"Already here, and not added again: {counted(repeats, ITEM_NOUNS[key])}.")
     return document, outcomes

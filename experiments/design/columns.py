@@ -1,18 +1,19 @@
 """A contrast's columns are its conditions. This follows them through a change of its factors."""
 
+import json
 from collections import Counter
-from itertools import product
 from typing import Any
 
-from .document import Document
+from .lists import conditions_of
+from .short_forms import Document
 
 
-def conditions_of(factors: list[Document]) -> list[list[str]]:
-    return [list(levels) for levels in product(*(factor["levels"] for factor in factors))]
+def columns_of(factors: list[Document]) -> list[list[str]]:
+    return conditions_of(factor["levels"] for factor in factors)
 
 
 def starred_columns(contrast: Document) -> list[int]:
-    return [index for index, levels in enumerate(conditions_of(contrast["factors"])) if levels in contrast["starred"]]
+    return [index for index, levels in enumerate(columns_of(contrast["factors"])) if levels in contrast["starred"]]
 
 
 def _only_renamed(before: list[str], after: list[str]) -> bool:
@@ -31,7 +32,7 @@ def same_columns(base: Document, edited: Document) -> bool:
 
 def _contents(contrast: Document) -> list[set[Any]]:
     columns = zip(*(matched["sentences"] for matched in contrast["sets"]), strict=True)
-    return [{tuple(sorted(sentence.items())) for sentence in column if sentence} for column in columns]
+    return [{json.dumps(sentence, sort_keys=True) for sentence in column if sentence} for column in columns]
 
 
 def _sources(base: Document, reshaped: Document) -> dict[int, int]:
@@ -48,7 +49,7 @@ def _sources(base: Document, reshaped: Document) -> dict[int, int]:
 
 
 def _moved(contrast: Document, reshaped: Document, sources: dict[int, int]) -> Document:
-    conditions = conditions_of(reshaped["factors"])
+    conditions = columns_of(reshaped["factors"])
 
     def moved_set(matched: Document) -> Document:
         sentences = [matched["sentences"][sources[new]] if new in sources else None for new in range(len(conditions))]

@@ -1,221 +1,305 @@
-"""The design document: a whole experiment as JSON. The pages and the API both write experiments through it."""
+"""A whole experiment as one typed document. It is stored as this, and the API's schema comes from it.
 
-from math import lcm, prod
-from typing import Any
+These types give only its shape. reading.py takes the short forms that people write, and rules.py has what spans fields.
+"""
 
-from rest_framework import serializers
-from rest_framework.exceptions import ValidationError
+from collections.abc import Iterator
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
 
 from .. import limits
-from ..models import USUAL_SMALLEST_EFFECT, Distribution, Role
-from ..task_kinds import TASKS, Task
-from .fields import GeneratorField, ItemField, Label, SetField
-from .lists import FactorPlan, ListPlan
-from .settings import ExclusionRulesSerializer, SettingsSerializer
-from .validation import Strict, repeated
+from ..tasks import TASKS, Task
+from ..tasks.distributions import DISTRIBUTIONS, Distribution
 
-Document = dict[str, Any]
-ITEM_KEYS = {"fillers": Role.FILLER, "practice": Role.PRACTICE, "checks": Role.CHECK}
-USUAL_PARTICIPANTS = 24
-USUAL_SCALE_POINTS = 7
+VERSION = 1
+USUAL_SMALLEST_EFFECT = 0.5
+KEY_PATTERN = r"^[^\W\d]\w*$"
 
-
-class FactorSerializer(Strict):
-    name = Label(max_length=60)
-    levels = serializers.ListField(child=Label(max_length=60), max_length=limits.MOST_CONDITIONS)
-    between_speakers = serializers.BooleanField(default=False)
-    between_sets = serializers.BooleanField(default=False)
-
-    def validate_name(self, name: str) -> str:
-        if ":" in name or name == "(Intercept)":
-            raise ValidationError(f"A factor can't be called “{name}”: a colon marks an interaction in the results.")
-        return name
-
-    def validate(self, factor: Document) -> Document:
-        if len(factor["levels"]) < 2:
-            raise ValidationError({"levels": f"{factor['name']} needs at least two levels."})
-        if level := repeated(factor["levels"]):
-            raise ValidationError({"levels": f"{factor['name']} has the level “{level}” twice."})
-        return factor
+Text = Annotated[str, Meta(max_length=limits.LONGEST_TEXT)]
+Passage = Annotated[str, Meta(max_length=limits.LONGEST_PASSAGE)]
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Line = Annotated[str, Meta(max_length=200)]
+Key = Annotated[str, Meta(max_length=40, pattern=KEY_PATTERN)]
+Ending = Annotated[str, Meta(max_length=1000, description="A code to show, or an address to go on to.")]
+Milliseconds = Annotated[int, Meta(ge=1, le=600_000)]
+People = Annotated[int, Meta(ge=1, le=limits.MOST_PARTICIPANTS)]
+Trials = Annotated[int, Meta(ge=1, le=limits.MOST_SENTENCES)]
+TaskName = Annotated[str, Meta(extra_json_schema={"enum": ["", *TASKS]})]
+ScalePoints = Annotated[int, Meta(ge=2, le=11)]
+ScaleLabels = Annotated[
+    list[Annotated[str, Meta(max_length=80)]],
+    Meta(max_length=11, description="For the two ends of a scale or for every point; or the options to choose among."),
+]
+Attribute = Text | int | float
+QuestionType = Literal["yes-no", "text", "number", "choice"]
 
 
-class ContrastSerializer(Strict):
-    name = Label(max_length=200, default="", allow_blank=True)
-    factors = serializers.ListField(
-        child=FactorSerializer(), min_length=1, max_length=limits.MOST_FACTORS, required=False
+class Role(StrEnum):
+    TARGET = "target"
+    ITEM = "item"
+    FILLER = "filler"
+    PRACTICE = "practice"
+    CHECK = "check"
+
+
+# The lists of items that are in no contrast, by their keys in a document.
+ITEM_KEYS = {"fillers": Role.FILLER, "practice": Role.PRACTICE, "checks": Role.CHECK, "items": Role.ITEM}
+SENTENCE_KEYS = ("contrasts", *ITEM_KEYS)
+# What can still be changed after opening.
+OPEN_KEYS = ("title", "participants", "language", "wording", "closes_at", "questions", "recruitment")
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key would otherwise leave a default in force without a word."""
+
+
+class Sentence(Strict, frozen=True, omit_defaults=True):
+    """Something to judge. In a draft it may still lack its text."""
+
+    text: Text
+    context: Text = ""
+    audio: Line = ""  # an uploaded file's name, as are the next two
+    image: Line = ""
+    video: Line = ""
+    question: Text = ""  # a yes/no comprehension question
+    # For papers, and never shown to participants.
+    transliteration: Text = ""
+    gloss: Text = ""
+    translation: Text = ""
+    question_answer: bool | None = None
+    attributes: Annotated[dict[Name, Attribute], Meta(max_length=limits.MOST_ATTRIBUTES)] = {}
+    # Given on saving. Contrasts that share a sentence give it one number, and it is judged once.
+    number: Annotated[int, Meta(extra_json_schema={"readOnly": True})] = 0
+
+    @property
+    def files(self) -> list[str]:
+        return [name for name in (self.audio, self.image, self.video) if name]
+
+    @property
+    def caption(self) -> str:
+        """What a researcher knows it by. Empty if there is nothing to judge yet."""
+        return self.text or self.audio or self.video or self.image
+
+    @property
+    def appearance(self) -> tuple[str, ...]:
+        return (self.text, self.context, self.audio, self.image, self.video)
+
+
+class SentenceSet(Strict, frozen=True):
+    """A sentence for each condition, with null for one that is not written."""
+
+    sentences: Annotated[list[Sentence | None], Meta(max_length=limits.MOST_CONDITIONS_IN_ALL)]
+    label: Annotated[str, Meta(max_length=60)] = ""
+    substitutes: Annotated[list[Text], Meta(max_length=limits.MOST_SEGMENTS)] = []  # for the generator's segments
+
+
+class Item(Strict, frozen=True):
+    """A sentence in no contrast, or the sentences of one choice. `expected` is then said of the first."""
+
+    sentences: Annotated[list[Sentence], Meta(min_length=1, max_length=8)]
+    expected: Literal["", "good", "bad"] = ""
+
+
+class Factor(Strict, frozen=True):
+    name: Name
+    levels: Annotated[list[Name], Meta(max_length=limits.MOST_LEVELS_BETWEEN_SETS)]
+    between_speakers: bool = False
+    between_sets: bool = False
+
+
+class Contrast(Strict, frozen=True, kw_only=True):
+    """One claim. Its prediction is the conditions that a linguist would star."""
+
+    name: Line = ""
+    factors: Annotated[list[Factor], Meta(min_length=1, max_length=limits.MOST_FACTORS)] = field(
+        default_factory=lambda: [Factor("Version", ["a", "b"])]
     )
-    sets = serializers.ListField(child=SetField(), min_length=1, max_length=limits.MOST_SENTENCES // 2)
-    generator = GeneratorField(default=None, allow_null=True)
-    starred = serializers.ListField(
-        child=serializers.ListField(child=Label(), max_length=limits.MOST_FACTORS),
-        max_length=limits.MOST_CONDITIONS,
-        default=list,
-        help_text="The conditions predicted to be worse, each as its levels.",
+    starred: Annotated[
+        list[list[str]],
+        Meta(
+            max_length=limits.MOST_CONDITIONS_IN_ALL,
+            description="The conditions predicted to be worse, each as its levels.",
+        ),
+    ] = []
+    predicted: Annotated[
+        str | None, Meta(description="In place of starred: the first factor's level predicted to be better.")
+    ] = None
+    sets: Annotated[list[SentenceSet], Meta(min_length=1)]
+    generator: Annotated[dict[str, Any] | None, Meta(description="The segments of the first set.")] = None
+
+
+class Question(Strict, frozen=True):
+    """About the participant. It is asked before consent, unless a part names it."""
+
+    key: Key
+    type: QuestionType = "text"
+    text: Annotated[str, Meta(max_length=500)] = ""
+    options: Annotated[list[Annotated[str, Meta(min_length=1, max_length=200)]], Meta(max_length=50)] = []
+    admit: Annotated[
+        list[Any],
+        Meta(max_length=50, description="Screening: the answers that admit someone, or a number's lowest and highest."),
+    ] = []
+    required: bool = False
+    groups: Annotated[bool, Meta(description="Lists are balanced within each answer.")] = False
+    quotas: Annotated[dict[str, People], Meta(description="With groups: the most participants, by answer.")] = {}
+
+
+# These have no text of their own, so they follow the survey's language.
+USUAL_QUESTIONS = (Question("native", "yes-no"), Question("native_language", "text"), Question("training", "yes-no"))
+
+
+class ExclusionRules(Strict, frozen=True):
+    """Rules that leave a participant out of the results. They can be set only before opening."""
+
+    most_failed_checks: Annotated[int, Meta(ge=0, le=10_000)] | None = 0
+    non_native: bool = False
+    known_answers: bool = False
+    least_comprehension: Annotated[float, Meta(ge=0, le=1)] | None = None
+    least_median_rt_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None
+
+
+class Recruitment(Strict, frozen=True):
+    platform: Literal["", "prolific", "sona", "connect", "other"] = ""
+    repeats: Literal["resume", "refuse"] = "resume"
+    completion: Ending = ""
+    screen_out: Ending = ""
+    no_consent: Ending = ""
+
+
+class FollowUp(Strict, frozen=True, omit_defaults=True):
+    """A further question on each item of a part. Its answers are the CSV's column reply_KEY."""
+
+    key: Key
+    prompt: Annotated[str, Meta(min_length=1, max_length=limits.LONGEST_TEXT)]
+    task: TaskName
+    scale_points: ScalePoints | None = None
+    scale_labels: ScaleLabels = []
+    optional: bool = False
+
+
+class Part(Strict, frozen=True, omit_defaults=True):
+    """A stretch of a survey. With no contents it is a break, or a page of questions."""
+
+    name: Name
+    intro: Annotated[Passage, Meta(description="Shown first. Markdown, in which ![](name) is an uploaded file.")] = ""
+    questions: Annotated[list[Key], Meta(description="Keys of the background questions that are asked here.")] = []
+    contents: Annotated[list[Line], Meta(description="Names of contrasts, or items, fillers, practice, checks.")] = []
+
+    # Who gets which of it, and when.
+    sample: Annotated[Trials | None, Meta(description="Each participant gets this many of its trials.")] = None
+    fresh: Annotated[bool, Meta(description="Leave out what an earlier part with the same contents sampled.")] = False
+    shuffled: bool = True
+    balanced: Annotated[bool, Meta(description="Parts that are marked so change places between people.")] = False
+    group: Annotated[Line, Meta(description="Only for this group, whether it is assigned or asked.")] = ""
+    break_every: Trials | None = None
+
+    # What is asked, in place of what the document says.
+    task: TaskName = ""
+    scale_points: ScalePoints | None = None
+    scale_labels: ScaleLabels = []
+    prompt: Annotated[Text, Meta(description="It can name a sentence's attribute, as in {name}.")] = ""
+    reference: Text = ""
+    cant_rate: bool = False
+    keys: Annotated[list[Name], Meta(max_length=11, description="A key for each answer, in the order shown.")] = []
+    deadline_ms: Milliseconds | None = None
+    feedback: Annotated[
+        Literal["", "once", "until-right"], Meta(description="On practice items whose answer is known.")
+    ] = ""
+    follow_ups: Annotated[list[FollowUp], Meta(max_length=limits.MOST_FOLLOW_UPS)] = []
+
+    # What is shown before that, in this order.
+    gap_ms: Annotated[Milliseconds | None, Meta(description="A blank screen before each trial.")] = None
+    fixation_ms: Milliseconds | None = None
+    context_ms: Annotated[Milliseconds | None, Meta(description="The context is shown alone, and then goes.")] = None
+    display: Literal["whole", "timed", "words", "self-paced"] = "whole"
+    display_ms: Annotated[Milliseconds | None, Meta(description="For the whole if timed, or for each word.")] = None
+    word_gap_ms: Milliseconds | None = None
+
+    @property
+    def is_timed(self) -> bool:
+        """If so, a second showing would not be the same trial."""
+        return self.display != "whole" or bool(self.context_ms or self.deadline_ms)
+
+
+class Design(Strict, frozen=True, kw_only=True):
+    title: Line = ""
+    task: TaskName = ""
+    distribution: Annotated[str, Meta(extra_json_schema={"enum": list(DISTRIBUTIONS)})] = "all"
+    participants: People | None = None
+    language: Annotated[str, Meta(max_length=35)] = "en"
+    wording: Annotated[dict[str, Passage], Meta(description="Texts that replace those that participants see.")] = {}
+    closes_at: datetime | None = None
+    questions: Annotated[list[Question], Meta(max_length=limits.MOST_QUESTIONS)] = field(
+        default_factory=lambda: list(USUAL_QUESTIONS)
     )
-    predicted = Label(required=False, help_text="In place of starred: the first factor's level predicted to be better.")
+    recruitment: Recruitment = Recruitment()  # Its endings are secret from participants until they earn them.
+    scale_points: ScalePoints | None = None
+    scale_labels: ScaleLabels = []
+    reference: Annotated[Text, Meta(description="In magnitude estimation, the sentence that is worth 100.")] = ""
+    exclusion_rules: ExclusionRules = ExclusionRules()
+    smallest_effect: Annotated[
+        float,
+        Meta(ge=0.01, le=10, description="In log odds. An effect whose whole interval is smaller is negligible."),
+    ] = USUAL_SMALLEST_EFFECT
+    groups: Annotated[
+        list[Name], Meta(max_length=limits.MOST_GROUPS, description="Groups to which participants are assigned.")
+    ] = []
+    parts: Annotated[list[Part], Meta(max_length=limits.MOST_PARTS)] = []
+    contrasts: Annotated[list[Contrast], Meta(max_length=limits.MOST_CONTRASTS)] = []
+    items: list[Item] = []
+    fillers: list[Item] = []
+    practice: list[Item] = []
+    checks: list[Item] = []
 
-    def validate(self, contrast: Document) -> Document:
-        factors = contrast.setdefault(
-            "factors", [FactorSerializer().run_validation({"name": "Version", "levels": ["a", "b"]})]
-        )
-        if name := repeated(factor["name"] for factor in factors):
-            raise ValidationError({"factors": f"Two factors are called “{name}”."})
-        conditions = prod(len(factor["levels"]) for factor in factors)
-        if conditions > limits.MOST_CONDITIONS:
-            raise ValidationError(
-                {"factors": f"That makes {conditions} conditions; the most is {limits.MOST_CONDITIONS}."}
-            )
-        contrast["name"] = contrast["name"] or " × ".join(factor["name"] for factor in factors)
+    @property
+    def dealing(self) -> Distribution:
+        return DISTRIBUTIONS[self.distribution]
 
-        _label_sets(contrast["sets"])
-        wrong = [matched for matched in contrast["sets"] if len(matched["sentences"]) != conditions]
-        if wrong:
-            message = "Set {} needs {} sentences, one for each condition, but has {}."
-            raise ValidationError(
-                {"sets": [message.format(m["label"], conditions, len(m["sentences"])) for m in wrong[:20]]}
-            )
-        if label := repeated(matched["label"] for matched in contrast["sets"]):
-            raise ValidationError({"sets": f"Two sets are labelled “{label}”."})
+    @property
+    def main_task(self) -> Task:
+        """That of every part which names none."""
+        return TASKS[self.task].with_scale(self.scale_points, self.scale_labels)
 
-        plan = plan_of(contrast, Distribution.ALL, Task.YES_NO)
-        labels = [plan.labels(condition) for condition in range(conditions)]
-        if (predicted := contrast.pop("predicted", None)) is not None:
-            if predicted not in factors[0]["levels"]:
-                raise ValidationError({"predicted": f"{factors[0]['name']} has no level “{predicted}”."})
-            contrast["starred"] = [levels for levels in labels if levels[0] != predicted]
-        if unknown := [levels for levels in contrast["starred"] if levels not in labels]:
-            raise ValidationError({"starred": f"There is no condition “{', '.join(unknown[0])}”."})
-        contrast["starred"] = [levels for levels in labels if levels in contrast["starred"]]
-        if len(contrast["starred"]) == conditions:
-            raise ValidationError(
-                {"starred": "Every condition is predicted to be worse. Leave at least one unstarred."}
-            )
-        return contrast
+    @property
+    def all_parts(self) -> list[Part]:
+        """A document that names no parts has one, with everything in it."""
+        everything = [contrast.name for contrast in self.contrasts] + list(ITEM_KEYS)
+        return self.parts or [Part("main", contents=everything)]
 
+    @property
+    def grouping_question(self) -> Question | None:
+        return next((question for question in self.questions if question.groups), None)
 
-def _label_sets(sets: list[Document]) -> None:
-    """A set with no label is numbered by its position, or if another set has that number, by the next free one."""
-    taken = {matched["label"] for matched in sets}
-    number = 0
-    for position, matched in enumerate(sets, 1):
-        if not matched["label"]:
-            number = max(number, position)
-            while str(number) in taken:
-                number += 1
-            matched["label"] = str(number)
-            taken.add(matched["label"])
+    def task_of(self, part: Part) -> Task:
+        name = part.task or self.task
+        has_own_scale = part.scale_points is not None or bool(part.scale_labels)
+        if name == self.task and not has_own_scale:
+            return self.main_task
+        return TASKS[name].with_scale(part.scale_points, part.scale_labels)
 
+    def task_for(self, content: str) -> Task:
+        """That of the first part with this contrast, or this list of items."""
+        holder = next((part for part in self.parts if content in part.contents), None)
+        return self.task_of(holder) if holder else self.main_task
 
-def plan_of(contrast: Document, distribution: str, task: str) -> ListPlan:
-    return ListPlan([FactorPlan(**factor) for factor in contrast["factors"]], distribution, task == Task.FORCED_CHOICE)
+    def items_under(self, key: str) -> list[Item]:
+        return getattr(self, key)
 
-
-class DocumentSerializer(SettingsSerializer):
-    ignored = (
-        "id",
-        "state",
-        "access",
-        "link",
-        "slug",
-        "simulated",
-        "imported",
-        "created_at",
-        "revision",
-    )  # so that what was fetched can be sent back
-
-    task = serializers.ChoiceField(Task.values, required=False)
-    distribution = serializers.ChoiceField(Distribution.values, default=Distribution.ALL.value)
-    scale_points = serializers.IntegerField(min_value=2, max_value=11, allow_null=True, default=None)
-    scale_labels = serializers.ListField(
-        child=Label(max_length=80, allow_blank=True),
-        max_length=11,
-        default=list,
-        help_text="For the two ends, or for every point.",
-    )
-    exclusion_rules = ExclusionRulesSerializer(required=False)
-    smallest_effect = serializers.FloatField(
-        min_value=0.01,
-        max_value=10,
-        default=USUAL_SMALLEST_EFFECT,
-        help_text="In log odds. An effect whose whole interval is smaller is called negligible.",
-    )
-    contrasts = serializers.ListField(child=ContrastSerializer(), min_length=1, max_length=limits.MOST_CONTRASTS)
-    fillers = serializers.ListField(child=ItemField(), max_length=limits.MOST_SENTENCES, default=list)
-    practice = serializers.ListField(child=ItemField(), max_length=limits.MOST_SENTENCES, default=list)
-    checks = serializers.ListField(child=ItemField(), max_length=limits.MOST_SENTENCES, default=list)
-
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and (count := _rough_sentence_count(data)) > limits.MOST_SENTENCES:
-            message = f"That is {count:,} sentences; an experiment can have {limits.MOST_SENTENCES:,}."
-            raise ValidationError({"contrasts": [message]})
-        return super().to_internal_value(data)
-
-    def validate(self, document: Document) -> Document:
-        snap = document["distribution"] == Distribution.SNAP
-        task = document.setdefault("task", (Task.FORCED_CHOICE if snap else Task.YES_NO).value)
-        document.setdefault("exclusion_rules", ExclusionRulesSerializer().run_validation({}))
-        if snap and task != Task.FORCED_CHOICE:
-            raise ValidationError({"task": "A SNAP study is always forced choice."})
-        if name := repeated(contrast["name"] for contrast in document["contrasts"]):
-            raise ValidationError({"contrasts": f"Two contrasts are called “{name}”. Give each its own name."})
-        for contrast in document["contrasts"] if task == Task.FORCED_CHOICE else ():
-            _settle_choice(contrast, snap)
-        shown = 2 if task == Task.FORCED_CHOICE else 1
+    def sentences(self) -> Iterator[Sentence]:
+        """In the order written. One that contrasts share comes once for each."""
+        for contrast in self.contrasts:
+            for matched in contrast.sets:
+                yield from (sentence for sentence in matched.sentences if sentence)
         for key in ITEM_KEYS:
-            if odd := next((item for item in document[key] if len(item["sentences"]) != shown), None):
-                need = "a pair of sentences in forced choice" if shown == 2 else "one sentence"
-                raise ValidationError({key: f"Each must be {need}: “{odd['sentences'][0]['text']}”."})
-        document["scale_labels"] = _scale_labels(task, document.pop("scale_points"), document["scale_labels"])
-        document["title"] = document["title"] or document["contrasts"][0]["name"]
-        document["participants"] = document["participants"] or _usual_participants(document)
-        return document
+            for item in self.items_under(key):
+                yield from item.sentences
 
 
-def _rough_sentence_count(data: Document) -> int:
-    def entries(parent: Any, key: str) -> list[Any]:
-        return parent[key] if isinstance(parent, dict) and isinstance(parent.get(key), list) else []
+class VersionedDesign(Struct):
+    """A design as it is stored. A change of shape raises VERSION, and migrates what is stored."""
 
-    groups = [matched for contrast in entries(data, "contrasts") for matched in entries(contrast, "sets")]
-    groups += [item for key in ITEM_KEYS for item in entries(data, key)]
-    lists = (group if isinstance(group, list) else entries(group, "sentences") for group in groups)
-    return sum(max(len(sentences) - sentences.count(None), 1) for sentences in lists)
-
-
-def _settle_choice(contrast: Document, snap: bool) -> None:
-    choice, *others = contrast["factors"]
-    if len(choice["levels"]) != 2 or choice["between_speakers"] or choice["between_sets"]:
-        message = (
-            f"In forced choice the first factor is the choice, so {choice['name']} needs two levels, shown together."
-        )
-        raise ValidationError({"contrasts": message})
-    if snap and others:
-        raise ValidationError({"contrasts": "A SNAP study compares two versions of a sentence, so it has one factor."})
-    plan = plan_of(contrast, Distribution.ALL, Task.FORCED_CHOICE)
-    worse = {levels[0] for levels in contrast["starred"]} or {choice["levels"][1]}
-    if len(worse) > 1:
-        raise ValidationError({"contrasts": f"In forced choice, star only one level of {choice['name']}."})
-    contrast["starred"] = [labels for labels in map(plan.labels, range(len(plan.conditions))) if labels[0] in worse]
-
-
-def _scale_labels(task: str, points: int | None, labels: list[str]) -> list[str]:
-    if not TASKS[task].has_labels:
-        return []
-    points = 2 if TASKS[task].answers else points or (len(labels) if len(labels) > 2 else USUAL_SCALE_POINTS)
-    if len(labels) == points:
-        return labels
-    if len(labels) not in (0, 2):
-        raise ValidationError({"scale_labels": f"Give a label for each end, or for all {points} points."})
-    low, high = labels or ("", "")
-    return [low, *[""] * (points - 2), high]
-
-
-def _usual_participants(document: Document) -> int:
-    """A number that fills every list equally."""
-    lists = [
-        plan_of(contrast, document["distribution"], document["task"]).list_count(len(contrast["sets"]))
-        for contrast in document["contrasts"]
-    ]
-    if document["distribution"] == Distribution.SNAP:
-        return min(lists)
-    block = lcm(*lists) if lcm(*lists) <= 2 * USUAL_PARTICIPANTS else max(lists)
-    return -(-USUAL_PARTICIPANTS // block) * block
+    version: int
+    design: Design

@@ -6,46 +6,52 @@ from typing import Any
 from ..files.table_entries import DETAILS
 from ..limits import MOST_FACTORS
 from ..text.spreadsheets import as_text
-from .materials import Materials, Text
+from .document import Factor, Sentence
+from .materials import ContrastMaterials, MatchedSet, Materials
+
+Record = dict[str, Any]
+ANSWERS = {True: "yes", False: "no", None: ""}
 
 
-def _described(sentence: Text | None) -> dict[str, Any]:
+def _described(sentence: Sentence | None) -> Record:
     if sentence is None:
         return {}
-    answer = {True: "yes", False: "no", None: ""}[sentence.question_answer]
-    return {"sentence": sentence.text, "answer": answer, **{name: getattr(sentence, name) for name in DETAILS}}
+    details = {name: getattr(sentence, name) for name in DETAILS}
+    return {"sentence": sentence.text, "answer": ANSWERS[sentence.question_answer], **details}
 
 
-def _records(materials: Materials) -> Iterator[dict[str, Any]]:
-    for contrast in materials.contrasts:
-        plan = contrast.plan
-        names = [
-            f.name + " (between speakers)" * f.between_speakers + " (between sets)" * f.between_sets
-            for f in plan.factors
-        ]
-        for position, matched in enumerate(contrast.sets):
-            # The first set lists every condition, written or not, so that the levels keep their order.
-            for condition in matched.sentences if position and matched.sentences else range(len(plan.conditions)):
-                record = {"contrast": contrast.name, "role": matched.role, "set": matched.label}
-                for number, (name, level) in enumerate(zip(names, plan.labels(condition), strict=True), 1):
-                    record |= {f"factor {number}": name, f"level {number}": level}
-                yield (
-                    record
-                    | _described(matched.sentences.get(condition))
-                    | {"starred": "yes" * (condition in contrast.starred)}
-                )
-    for other in materials.others:
-        for condition, sentence in other.sentences.items():
-            yield {
-                "role": other.role,
-                "set": other.label,
-                "expected": other.expected * (not condition),
-                **_described(sentence),
-            }
+def _heading(factor: Factor) -> str:
+    heading = factor.name
+    if factor.between_speakers:
+        heading += " (between speakers)"
+    if factor.between_sets:
+        heading += " (between sets)"
+    return heading
+
+
+def _contrast_records(contrast: ContrastMaterials) -> Iterator[Record]:
+    plan = contrast.plan
+    for position, matched in enumerate(contrast.sets):
+        # The first set lists every condition, written or not, so that the levels keep their order.
+        lists_all = position == 0 or not matched.sentences
+        for condition in range(len(plan.conditions)) if lists_all else matched.sentences:
+            record = {"contrast": contrast.name, "role": matched.role, "set": matched.label}
+            for number, (factor, level) in enumerate(zip(plan.factors, plan.labels(condition), strict=True), 1):
+                record[f"factor {number}"] = _heading(factor)
+                record[f"level {number}"] = level
+            record["starred"] = "yes" if condition in contrast.starred else ""
+            yield record | _described(matched.sentences.get(condition))
+
+
+def _other_records(other: MatchedSet) -> Iterator[Record]:
+    for position, sentence in other.sentences.items():
+        expected = other.expected if position == 0 else ""
+        yield {"role": other.role, "set": other.label, "expected": expected, **_described(sentence)}
 
 
 def materials_rows(materials: Materials) -> list[list[Any]]:
-    records = list(_records(materials))
+    records = [record for contrast in materials.contrasts for record in _contrast_records(contrast)]
+    records += [record for other in materials.others for record in _other_records(other)]
     levels = [f"{kind} {number}" for number in range(1, MOST_FACTORS + 1) for kind in ("factor", "level")]
     columns = ["contrast", "role", "set", *levels, "sentence", "starred", "expected", *DETAILS, "answer"]
     used = [name for name in columns if name == "sentence" or any(record.get(name) for record in records)]

@@ -1,29 +1,40 @@
 """The arithmetic of a factorial design: its conditions, and which list gets which sentence. Needs no Django."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
+from string import ascii_lowercase
+
+from ..tasks.distributions import DISTRIBUTIONS, Distribution
+from .document import Factor
 
 Condition = tuple[int, ...]  # a level of each factor
 
 
-@dataclass(frozen=True)
-class FactorPlan:
-    name: str
-    levels: Sequence[str]
-    between_speakers: bool = False
-    between_sets: bool = False
+def conditions_of(levels_by_factor: Iterable[Sequence[str]]) -> list[list[str]]:
+    """Each condition as its levels. The last factor varies fastest."""
+    return [list(levels) for levels in product(*levels_by_factor)]
+
+
+def letter_of(condition: int) -> str:
+    """As examples are lettered: a to z, then aa, ab and so on."""
+    rounds, letter = divmod(condition, len(ascii_lowercase))
+    return (letter_of(rounds - 1) if rounds else "") + ascii_lowercase[letter]
 
 
 @dataclass(frozen=True)
 class ListPlan:
     """How one contrast's sentences are dealt out. Every sentence is on exactly one list."""
 
-    factors: Sequence[FactorPlan]
+    factors: Sequence[Factor]
     distribution: str
-    compares: bool = False  # If so, the first factor is the choice, and both its levels are shown together.
+    compares: bool = False  # If so, the first factor is the choice, and its levels are shown together.
+
+    @property
+    def dealing(self) -> Distribution:
+        return DISTRIBUTIONS[self.distribution]
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -32,6 +43,13 @@ class ListPlan:
 
     def labels(self, condition: int) -> list[str]:
         return [factor.levels[level] for factor, level in zip(self.factors, self.conditions[condition], strict=True)]
+
+    def rivals_of(self, condition: int) -> list[int]:
+        """The conditions that are shown together with this one."""
+        if not self.compares:
+            return []
+        per_level = len(self.conditions) // len(self.factors[0].levels)
+        return [other for other in range(condition % per_level, len(self.conditions), per_level) if other != condition]
 
     @cached_property
     def _dealt(self) -> range:
@@ -44,13 +62,13 @@ class ListPlan:
     @cached_property
     def between_speakers(self) -> list[int]:
         marked = [index for index in self._dealt if self.factors[index].between_speakers]
-        if marked or self.distribution != "between":
+        if marked or not self.dealing.splits_speakers:
             return marked
         return [index for index in self._dealt if index not in self.between_sets]
 
     @cached_property
     def rotated(self) -> list[int]:
-        if self.distribution != "latin-square":
+        if not self.dealing.rotates:
             return []
         return [index for index in self._dealt if index not in self.between_sets + self.between_speakers]
 
@@ -71,13 +89,13 @@ class ListPlan:
         return [condition for condition in range(len(self.conditions)) if self.set_kind(condition) == kind]
 
     def list_count(self, sets: int) -> int:
-        if self.distribution == "snap":
+        if self.dealing.one_set_each:
             return max(sets, 1)
         return self.combinations(self.between_speakers) * self.combinations(self.rotated)
 
     def list_of(self, condition: int, rank: int) -> int:
         """The list, from 1, that gets this condition of the set with this rank among the sets of its kind."""
-        if self.distribution == "snap":
+        if self.dealing.one_set_each:
             return rank + 1
         turns = self.combinations(self.rotated)
         rotation = (self._combination(condition, self.rotated) - rank) % turns

@@ -1,51 +1,82 @@
-"""An experiment's sentences in memory, read with a fixed number of queries."""
+"""A design laid out for dealing: which list gets each sentence, and what each part can show."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from threading import Lock
 from typing import Any, NamedTuple
 
-from cachetools import LRUCache, cached
-from django.db import connection, transaction
+from msgspec.structs import replace
 
-from ..models import Cell, Correction, Experiment, Role
+from ..tasks import Task
+from ..text.passages import files_in
+from .document import ITEM_KEYS, Contrast, Design, Part, Role, Sentence
 from .lists import ListPlan
+from .part_rules import task_of_follow_up
+from .questions import group_names
+
+Shown = tuple[int, ...]  # sentences by number, in the order shown
 
 
-class Text(NamedTuple):
-    """A sentence as it stands."""
+class EarlierWording(NamedTuple):
+    """Participants who started before this revision saw a sentence so."""
 
-    id: int
-    number: int
+    revision: int
     text: str
     context: str
-    audio: str | None
-    audio_key: str | None
     question: str
-    question_answer: bool | None
-    transliteration: str
-    gloss: str
-    translation: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MatchedSet:
+    """A contrast's matched sentences; or one item, filler, practice item or check."""
+
     label: str
-    role: str
-    expected: str
-    sentences: dict[int, Text] = field(default_factory=dict)  # by condition
-    lists: dict[int, int] = field(default_factory=dict)
-    substitutes: list[str] = field(default_factory=list)
+    role: Role
+    sentences: dict[int, Sentence]  # by condition, without those that are not written
+    lists: dict[int, int] = field(default_factory=dict)  # by condition
+    expected: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Stimulus:
+    """What one trial shows: a sentence, or those of a choice with the predicted one first."""
+
+    sentences: tuple[Sentence, ...]
+    source: MatchedSet
+    contrast: int | None = None
+    condition: int = 0
+    list_number: int = 1
+
+    @cached_property
+    def numbers(self) -> Shown:
+        return tuple(sentence.number for sentence in self.sentences)
+
+    @cached_property
+    def key(self) -> Shown:
+        return tuple(sorted(self.numbers))
+
+    @property
+    def questioned(self) -> Sentence | None:
+        """The sentence whose comprehension question is asked."""
+        return min((one for one in self.sentences if one.question), key=lambda one: one.number, default=None)
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        """Of a choice, the predicted sentence's come before the others'."""
+        return {name: value for one in reversed(self.sentences) for name, value in one.attributes.items()}
+
+    def order_of(self, shown: Shown) -> Shown:
+        """For each sentence as shown, its place here."""
+        return tuple(self.numbers.index(number) for number in shown)
+
+
+@dataclass(frozen=True, eq=False)
 class ContrastMaterials:
+    index: int
     name: str
     plan: ListPlan
     starred: list[int]
     sets: list[MatchedSet]
-    generator: dict[str, Any] | None = None
 
     @property
     def list_count(self) -> int:
@@ -53,122 +84,174 @@ class ContrastMaterials:
 
     @property
     def predicted_choice(self) -> int:
-        """In forced choice, the level of the first factor that is expected to win."""
-        return int(0 in self.starred)
-
-
-@dataclass(frozen=True)
-class Item:
-    """What one trial shows: a sentence, or a pair with the predicted one first."""
-
-    sentences: tuple[Text, ...]
-    source: MatchedSet
-    contrast: int | None = None
-    condition: int = 0
-    list_number: int = 1
+        """Where sentences are compared, the level of the first factor that is expected to win."""
+        unstarred = next(index for index in range(len(self.plan.conditions)) if index not in self.starred)
+        return self.plan.conditions[unstarred][0]
 
     @cached_property
-    def key(self) -> tuple[int, ...]:
-        return tuple(sorted(sentence.id for sentence in self.sentences))
+    def by_list(self) -> dict[int, list[Stimulus]]:
+        predicted = self.predicted_choice
+        stimuli = defaultdict(list)
+        for matched in self.sets:
+            for condition, list_number in matched.lists.items():
+                if self.plan.compares and self.plan.conditions[condition][0] != predicted:
+                    continue
+                together = [condition, *self.plan.rivals_of(condition)]
+                if all(one in matched.sentences for one in together):
+                    sentences = tuple(matched.sentences[one] for one in together)
+                    stimuli[list_number].append(Stimulus(sentences, matched, self.index, condition, list_number))
+        return dict(stimuli)
+
+
+@dataclass(frozen=True, eq=False)
+class PartMaterials:
+    index: int
+    settings: Part
+    task: Task
+    contrasts: list[ContrastMaterials]
+    others: list[Stimulus]  # those in no contrast
+
+    @cached_property
+    def stimuli(self) -> list[Stimulus]:
+        """Of every list."""
+        targets = [one for contrast in self.contrasts for listed in contrast.by_list.values() for one in listed]
+        return targets + self.others
+
+    @cached_property
+    def _by_key(self) -> dict[Shown, list[Stimulus]]:
+        stimuli = defaultdict(list)
+        for stimulus in self.stimuli:
+            stimuli[stimulus.key].append(stimulus)
+        return dict(stimuli)
+
+    def showing(self, shown: Shown) -> list[Stimulus]:
+        """Every place in the design that these sentences fill: one, unless contrasts share them."""
+        return self._by_key.get(tuple(sorted(shown)), [])
+
+    @cached_property
+    def first_list(self) -> list[Stimulus]:
+        """What one participant's trials are taken from."""
+        targets = {one.key: one for contrast in self.contrasts for one in contrast.by_list.get(1, [])}
+        return [*targets.values(), *self.others]
+
+    @cached_property
+    def follow_up_tasks(self) -> dict[str, Task]:
+        return {follow_up.key: task_of_follow_up(follow_up) for follow_up in self.settings.follow_ups}
+
+    @cached_property
+    def comment_keys(self) -> list[str]:
+        return [key for key, task in self.follow_up_tasks.items() if task.is_typed_text]
+
+
+def _laid_out(design: Design, index: int, contrast: Contrast) -> ContrastMaterials:
+    plan = ListPlan(contrast.factors, design.distribution, design.task_for(contrast.name).compares)
+    sets = []
+    sets_of_kind: dict[int, int] = defaultdict(int)
+    for matched in contrast.sets:
+        sentences = {condition: sentence for condition, sentence in enumerate(matched.sentences) if sentence}
+        kind = plan.set_kind(min(sentences, default=0))
+        lists = {condition: plan.list_of(condition, sets_of_kind[kind]) for condition in sentences}
+        sets.append(MatchedSet(matched.label, Role.TARGET, sentences, lists))
+        sets_of_kind[kind] += 1
+    starred = [one for one in range(len(plan.conditions)) if plan.labels(one) in contrast.starred]
+    return ContrastMaterials(index, contrast.name, plan, starred, sets)
+
+
+@dataclass(frozen=True, eq=False)
+class Materials:
+    """Shared between requests, so never to be changed. Each view of the design is worked out when first wanted."""
+
+    design: Design
+    corrections: dict[int, list[EarlierWording]] = field(default_factory=dict)  # by sentence, oldest first
+
+    @cached_property
+    def sentences(self) -> dict[int, Sentence]:
+        return {sentence.number: sentence for sentence in self.design.sentences()}
+
+    @cached_property
+    def contrasts(self) -> list[ContrastMaterials]:
+        return [_laid_out(self.design, index, contrast) for index, contrast in enumerate(self.design.contrasts)]
+
+    @cached_property
+    def others(self) -> list[MatchedSet]:
+        return [
+            MatchedSet(f"{role}-{number}", role, dict(enumerate(item.sentences)), expected=item.expected)
+            for key, role in ITEM_KEYS.items()
+            for number, item in enumerate(self.design.items_under(key), 1)
+        ]
+
+    @cached_property
+    def parts(self) -> list[PartMaterials]:
+        others = [Stimulus(tuple(other.sentences.values()), other) for other in self.others]
+        parts = []
+        for index, part in enumerate(self.design.all_parts):
+            roles = {role for key, role in ITEM_KEYS.items() if key in part.contents}
+            contrasts = [contrast for contrast in self.contrasts if contrast.name in part.contents]
+            own = [other for other in others if other.source.role in roles]
+            parts.append(PartMaterials(index, part, self.design.task_of(part), contrasts, own))
+        return parts
+
+    @cached_property
+    def list_counts(self) -> list[int]:
+        """Of each contrast. A design with none has one list."""
+        return [contrast.list_count for contrast in self.contrasts] or [1]
+
+    @cached_property
+    def attribute_names(self) -> list[str]:
+        return list(dict.fromkeys(name for sentence in self.sentences.values() for name in sentence.attributes))
+
+    @cached_property
+    def media(self) -> dict[str, set[str]]:
+        """The names of the sentences' files, by the field that names them."""
+        sentences = self.sentences.values()
+        return {kind: {getattr(one, kind) for one in sentences} - {""} for kind in ("audio", "image", "video")}
+
+    @cached_property
+    def passage_files(self) -> list[str]:
+        return [name for part in self.design.parts for name in files_in(part.intro)]
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The name of every uploaded file that a participant may meet."""
+        names = [name for sentence in self.sentences.values() for name in sentence.files]
+        return list(dict.fromkeys(names + self.passage_files))
 
     @property
-    def question(self) -> Text | None:
-        """The sentence whose comprehension question is asked."""
-        return min((one for one in self.sentences if one.question), key=lambda one: one.number, default=None)
+    def group_count(self) -> int:
+        """Of assigned groups. With none, everyone is in one."""
+        return len(self.design.groups) or 1
 
-    def is_right(self, question_answer: bool | None) -> int | None:
-        """1 or 0, or None if the question wasn't answered or has no right answer."""
-        right = self.question.question_answer if self.question else None
-        return None if question_answer is None or right is None else int(question_answer == right)
+    @property
+    def asked_groups(self) -> list[str]:
+        """With none, everyone is in one that has no name."""
+        question = self.design.grouping_question
+        return group_names(question) if question else [""]
 
-    def response(self, shown_first: int, value: int) -> int:
-        """The stored answer; or for a pair, 1 if it chose this item's first sentence, whichever side that was on."""
-        return value if len(self.sentences) == 1 else int((shown_first == self.sentences[0].id) != bool(value))
+    @property
+    def version_count(self) -> int:
+        """How many previews it takes to see each list in each group."""
+        return max(self.list_counts) * self.group_count * len(self.asked_groups)
 
+    def chain_up_to(self, part: PartMaterials) -> list[PartMaterials]:
+        """The parts whose trials this one must not repeat, and then itself."""
+        chain = [part]
+        for earlier in reversed(self.parts[: part.index]):
+            if chain[0].settings.fresh and set(earlier.settings.contents) == set(part.settings.contents):
+                chain.insert(0, earlier)
+        return chain
 
-@dataclass(frozen=True)
-class Materials:
-    forced_choice: bool
-    contrasts: list[ContrastMaterials]
-    others: list[MatchedSet]  # fillers, practice items and checks
-    sentences: dict[int, Text]
-    corrections: dict[int, list[Correction]]  # by sentence, oldest first
+    def trial_count(self, part: PartMaterials) -> int:
+        """How many of its trials one participant gets."""
+        taken = sum(earlier.settings.sample or 0 for earlier in self.chain_up_to(part)[:-1])
+        left = max(len(part.first_list) - taken, 0)
+        return min(part.settings.sample or left, left)
 
-    def with_role(self, role: str) -> list[MatchedSet]:
+    def with_role(self, role: Role) -> list[MatchedSet]:
         return [other for other in self.others if other.role == role]
 
-    def items_showing(self, first: int, second: int | None = None) -> list[Item]:
-        return self.items_by_key[(first,) if second is None else (min(first, second), max(first, second))]
-
-    def as_seen(self, sentence: Text, revision: int) -> Text:
+    def as_seen(self, sentence: Sentence, revision: int) -> Sentence:
         """The sentence as someone who started at this revision saw it."""
-        for change in self.corrections.get(sentence.id, ()):
-            if revision < change.revision:
-                return sentence._replace(
-                    text=change.earlier_text, context=change.earlier_context, question=change.earlier_question
-                )
+        for earlier in self.corrections.get(sentence.number, ()):
+            if revision < earlier.revision:
+                return replace(sentence, text=earlier.text, context=earlier.context, question=earlier.question)
         return sentence
-
-    @cached_property
-    def target_items(self) -> list[dict[int, list[Item]]]:
-        """By contrast, then by list."""
-        by_contrast = []
-        for index, contrast in enumerate(self.contrasts):
-            by_list, half = defaultdict(list), len(contrast.plan.conditions) // 2
-            for matched in contrast.sets:
-                for condition, sentence in matched.sentences.items():
-                    item = Item((sentence,), matched, index, condition, matched.lists[condition])
-                    if self.forced_choice:
-                        rival = matched.sentences.get((condition + half) % (2 * half))
-                        if rival is None or condition // half != contrast.predicted_choice:
-                            continue
-                        item = replace(item, sentences=(sentence, rival))
-                    by_list[item.list_number].append(item)
-            by_contrast.append(dict(by_list))
-        return by_contrast
-
-    @cached_property
-    def other_items(self) -> list[Item]:
-        return [Item(tuple(other.sentences.values()), other) for other in self.others]
-
-    @cached_property
-    def items_by_key(self) -> dict[tuple[int, ...], list[Item]]:
-        """Every place in the design that a sentence or pair fills."""
-        items = defaultdict(list)
-        targets = [item for by_list in self.target_items for listed in by_list.values() for item in listed]
-        for item in targets + self.other_items:
-            items[item.key].append(item)
-        return dict(items)
-
-
-@cached(LRUCache(32), key=lambda experiment: (experiment.slug, experiment.revision), lock=Lock())
-def materials_of(experiment: Experiment) -> Materials:
-    """Shared between requests, so never to be changed."""
-    if not experiment.is_draft or connection.in_atomic_block:
-        return _read(experiment)
-    with transaction.atomic():  # The editor may save between the queries.
-        Experiment.objects.select_for_update(no_key=True).only("pk").get(pk=experiment.pk)
-        return _read(experiment)
-
-
-def _read(experiment: Experiment) -> Materials:
-    fields = [{"audio": "recording__name", "audio_key": "recording__key"}.get(name, name) for name in Text._fields]
-    sentences = {row[0]: Text(*row) for row in experiment.sentences.order_by("number").values_list(*fields)}
-    contrasts = {
-        contrast.pk: ContrastMaterials(contrast.name, contrast.plan(), contrast.starred, [], contrast.generator)
-        for contrast in experiment.contrasts.prefetch_related("factors")
-    }
-    sets: dict[int, MatchedSet] = {}
-    others: list[MatchedSet] = []
-    for pk, contrast, substitutes, label, role, expected in experiment.sets.values_list(
-        "pk", "contrast", "substitutes", "label", "role", "expected"
-    ):
-        sets[pk] = matched = MatchedSet(label, role, expected, substitutes=substitutes)
-        (contrasts[contrast].sets if matched.role == Role.TARGET else others).append(matched)
-    cells = Cell.objects.filter(set__experiment=experiment).order_by("condition")
-    for pk, condition, sentence, list_number in cells.values_list("set", "condition", "sentence", "list_number"):
-        sets[pk].sentences[condition], sets[pk].lists[condition] = sentences[sentence], list_number
-    corrections = defaultdict(list)
-    for change in Correction.objects.filter(sentence__experiment=experiment):
-        corrections[change.sentence_id].append(change)
-    return Materials(experiment.is_forced_choice, list(contrasts.values()), others, sentences, dict(corrections))

@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from .columns import conditions_of, in_columns_of, same_columns, starred_columns
-from .document import ITEM_KEYS, Document
+from .columns import columns_of, in_columns_of, same_columns, starred_columns
+from .document import ITEM_KEYS
+from .short_forms import Document
 from .matching import Matching
-from .places import contrast_summary, described, part_name, setting_name
+from .descriptions import contrast_summary, described, field_name, setting_name
 
 MINE = "mine"
 THEIRS = "theirs"
 BOTH = "both"
-SENTENCE_KEYS = ("contrasts", *ITEM_KEYS)
 GROUPED_SETTINGS = ("wording", "recruitment", "exclusion_rules")
 
 
@@ -69,15 +69,17 @@ class Merge:
 
     def _key(self, key: str, base: Any, mine: Any, theirs: Any) -> Any:
         if key == "contrasts":
-            kind = ListKind(_contrast_origins, _as_json, _contrast_place, self._contrast, contrast_summary)
+            kind = ListKind(contrast_origins, _as_json, _contrast_place, self._contrast, contrast_summary)
             return _with_distinct_names(self._list(kind, base, mine, theirs))
         if key in ITEM_KEYS:
-            return self._rows(ITEM_KEYS[key].label, [], base, mine, theirs)
+            return self._rows(ITEM_KEYS[key].capitalize(), [], base, mine, theirs)
         if key == "questions":
             kind = ListKind(_question_origins, lambda question: question["key"], _question_place, self._question)
             return self._list(kind, base, mine, theirs)
+        if key == "parts":
+            return self._list(ListKind(_part_origins, lambda part: part["name"], _part_place, self._part), base, mine, theirs)
         if key in GROUPED_SETTINGS:
-            return self._parts(lambda part: setting_name(key, part), base, mine, theirs)
+            return self._fields(lambda name: setting_name(key, name), base, mine, theirs)
         return self.value(setting_name(key), base, mine, theirs)
 
     def _choice(self, place: str, mine: Any, theirs: Any, show: Callable[[Any], str], both: bool = False) -> str:
@@ -96,7 +98,7 @@ class Merge:
             return mine
         return mine if self._choice(place, mine, theirs, show) == MINE else theirs
 
-    def _parts(self, place: Callable[[str], str], base: Document, mine: Document, theirs: Document) -> Document:
+    def _fields(self, place: Callable[[str], str], base: Document, mine: Document, theirs: Document) -> Document:
         merged = {}
         for key in theirs | mine:
             value = self.value(place(key), base.get(key), mine.get(key), theirs.get(key))
@@ -130,6 +132,9 @@ class Merge:
         answers = self.value(place, base | {"text": ""}, mine | {"text": ""}, theirs | {"text": ""})
         return [answers | {"text": text}]
 
+    def _part(self, place: str, base: Document, mine: Document, theirs: Document) -> list[Document]:
+        return [self._fields(lambda name: field_name(place, name), base, mine, theirs)]
+
     def _contrast(self, place: str, base: Document, mine: Document, theirs: Document) -> list[Document]:
         if same_columns(base, mine) and same_columns(base, theirs):
             return [self._columns(place, base, mine, theirs)]
@@ -149,7 +154,7 @@ class Merge:
             self.value(f"{place}, factor {number}", *versions)
             for number, versions in enumerate(zip(*(side["factors"] for side in sides), strict=True), 1)
         ]
-        conditions = conditions_of(factors)
+        conditions = columns_of(factors)
         columns = [", ".join(levels) for levels in conditions]
         starred = self.value(
             f"{place}, predicted to be worse",
@@ -180,7 +185,7 @@ class Merge:
         sides = (base, mine, theirs)
         if len({len(side["sentences"]) for side in sides}) > 1:
             return self.value(place, *sides)
-        row = self._parts(lambda part: part_name(place, part), *(side | {"sentences": []} for side in sides))
+        row = self._fields(lambda name: field_name(place, name), *(side | {"sentences": []} for side in sides))
         row["sentences"] = [
             self._sentence(f"{place} ({columns[index]})" if columns else place, *versions)
             for index, versions in enumerate(zip(*(side["sentences"] for side in sides), strict=True))
@@ -190,7 +195,7 @@ class Merge:
     def _sentence(self, place: str, base: Any, mine: Any, theirs: Any) -> Any:
         if mine is None or theirs is None:
             return self.value(place, base, mine, theirs)
-        return self._parts(lambda part: part_name(place, part), base or {"text": ""}, mine, theirs)
+        return self._fields(lambda name: field_name(place, name), base or {"text": ""}, mine, theirs)
 
 
 def _by_origin(kind: ListKind, base: list[Document], edited: list[Document]) -> dict[Any, Document]:
@@ -226,7 +231,8 @@ def _order(mine: list[Any], theirs: list[Any]) -> list[Any]:
 
 
 def _texts(rows: Iterable[Document]) -> list[str]:
-    return [sentence["text"] or sentence["audio"] for row in rows for sentence in row["sentences"] if sentence]
+    sentences = [sentence for row in rows for sentence in row["sentences"] if sentence]
+    return [next(filter(None, map(one.get, ("text", "audio", "video", "image"))), "") for one in sentences]
 
 
 def _row_origins(base: list[Document], edited: list[Document]) -> dict[int, int]:
@@ -239,7 +245,7 @@ def _row_origins(base: list[Document], edited: list[Document]) -> dict[int, int]
     return matching.origins
 
 
-def _contrast_origins(base: list[Document], edited: list[Document]) -> dict[int, int]:
+def contrast_origins(base: list[Document], edited: list[Document]) -> dict[int, int]:
     matching = Matching(base, edited)
     matching.by_key(lambda contrast: contrast["name"])
     matching.by_shared_part(lambda contrast: _texts(contrast["sets"]))
@@ -252,6 +258,17 @@ def _question_origins(base: list[Document], edited: list[Document]) -> dict[int,
     matching.by_key(lambda question: question["key"])
     matching.by_key(lambda question: question["text"] or question["key"])
     return matching.origins
+
+
+def _part_origins(base: list[Document], edited: list[Document]) -> dict[int, int]:
+    matching = Matching(base, edited)
+    matching.by_key(lambda part: part["name"])
+    matching.by_key(lambda part: _as_json(part | {"name": ""}))
+    return matching.origins
+
+
+def _part_place(part: Document, _: int) -> str:
+    return f"Part “{part['name']}”"
 
 
 def _contrast_place(contrast: Document, _: int) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from string import ascii_lowercase
 
-from .materials import Materials, Text
+from .document import Sentence
+from .lists import letter_of
+from .materials import Materials
 
 ADVICE = {"small-snap", "few-fillers"}
 
@@ -22,16 +23,21 @@ class Problem:
         return self.code not in ADVICE
 
 
-def some(names: list[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+def abbreviated_list(names: list[str], most: int = 6) -> str:
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 
-def cells_by_sheet(materials: Materials) -> Iterator[list[tuple[str, Text]]]:
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def cells_by_sheet(materials: Materials) -> Iterator[list[tuple[str, Sentence]]]:
     """For each contrast, and then each kind of other item: its sentences, named as in “set 3 (b)” or “filler 2”."""
     for contrast in materials.contrasts:
         within = f" of {contrast.name}" if len(materials.contrasts) > 1 else ""
         yield [
-            (f"set {matched.label} ({ascii_lowercase[condition]}){within}", sentence)
+            (f"set {matched.label} ({letter_of(condition)}){within}", sentence)
             for matched in contrast.sets
             for condition, sentence in matched.sentences.items()
         ]
@@ -39,6 +45,6 @@ def cells_by_sheet(materials: Materials) -> Iterator[list[tuple[str, Text]]]:
         cells = []
         for other in materials.with_role(role):
             for index, sentence in other.sentences.items():
-                letter = f" ({ascii_lowercase[index]})" if materials.forced_choice else ""
+                letter = f" ({letter_of(index)})" if len(other.sentences) > 1 else ""
                 cells.append((other.label.replace("-", " ") + letter, sentence))
         yield cells

@@ -7,14 +7,15 @@ from rest_framework.exceptions import ValidationError
 from ..files import FileError
 from ..files.design import design_of, without_marks
 from ..files.materials import Reading
-from ..models import Distribution, Experiment
-from ..task_kinds import Task
+from ..tasks import TASKS, YesNo
+from ..tasks.distributions import ALL, DISTRIBUTIONS
 from .adding import add_sentences
-from .assembly import assemble
-from .checks import Problem, design_problems
-from .document import Document, DocumentSerializer
+from .checks import design_problems
+from .document import ITEM_KEYS
 from .materials import Materials
-from .storage import apply_design
+from .problems import Problem
+from .reading import read_design
+from .short_forms import Document
 from .validation import errors_of
 
 
@@ -29,16 +30,26 @@ class Proposal:
 
 def propose(reading: Reading, current: Document, remove_marks: bool = False) -> Proposal:
     """`current` is the document that the file is added to. For a new experiment it has only settings."""
-    forced_choice = current.get("task") == Task.FORCED_CHOICE or current.get("distribution") == Distribution.SNAP
+    dealing = DISTRIBUTIONS.get(current.get("distribution", ""), ALL)
+    task = dealing.task or TASKS.get(current.get("task", ""), YesNo)
+    entries = without_marks(reading.entries) if remove_marks else reading.entries
     try:
-        design = design_of(without_marks(reading.entries) if remove_marks else reading.entries, forced_choice)
+        design = design_of(entries, task.compares)
         if reading.problems:
             return Proposal(reading.problems)
         document, outcomes = add_sentences(current, design)
-        valid = DocumentSerializer().run_validation(document)
+        # Its parts may name contrasts that the file replaces. Saving sorts that out.
+        materials = Materials(read_design(document | {"parts": _parts_for(document)}))
     except FileError as error:
         return Proposal(reading.problems + error.problems)
     except ValidationError as error:
         return Proposal(errors_of(error))
-    materials = assemble(valid)
-    return Proposal([], document, materials, design_problems(apply_design(Experiment(), valid), materials), outcomes)
+    return Proposal([], document, materials, design_problems(materials), outcomes)
+
+
+def _parts_for(document: Document) -> list[Document]:
+    present = {*ITEM_KEYS, *(contrast.get("name") for contrast in document["contrasts"])}
+    return [
+        part | {"contents": [name for name in part.get("contents", []) if name in present]}
+        for part in document.get("parts", [])
+    ]

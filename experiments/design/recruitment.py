@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
-Outcome = Literal["completion", "screen_out", "no_consent"]
-OUTCOMES: tuple[Outcome, ...] = ("completion", "screen_out", "no_consent")
+from .document import Recruitment
+
+WayOut = Literal["completion", "screen_out", "no_consent"]
 SONA_CODE = re.compile(r"(?<=[?&]survey_code=)[^&#]*")
 # A real submission's ID has 24 hexadecimal digits. Prolific's preview makes one up, such as 035orbpf1pk3.
 PROLIFIC_PREVIEW_SESSION = re.compile(r"0[0-9a-z]{9,12}")
@@ -53,9 +54,9 @@ PLATFORMS = {
 }
 
 
-def without_endings(recruitment: dict[str, str]) -> dict[str, str]:
+def without_endings(recruitment: Recruitment) -> Recruitment:
     """Endings belong to one study on the platform, and hold its secrets."""
-    return recruitment | dict.fromkeys(OUTCOMES, "")
+    return Recruitment(recruitment.platform, recruitment.repeats)
 
 
 def is_url(ending: str) -> bool:
@@ -77,11 +78,15 @@ def is_platform_preview(query: Mapping[str, str]) -> bool:
     return "PROLIFIC_PID" in query and bool(PROLIFIC_PREVIEW_SESSION.fullmatch(query.get("SESSION_ID", "")))
 
 
-def ending(recruitment: Mapping[str, str], outcome: Outcome, platform_id: str = "") -> dict[str, str]:
+def ending(recruitment: Recruitment, way_out: WayOut, platform_id: str = "") -> dict[str, str]:
     """The code to show and the address to go on to, where there are such."""
-    given, code_url = recruitment[outcome], PLATFORMS[recruitment["platform"]].code_url
+    given = getattr(recruitment, way_out)
+    if not given:
+        return {}
     if is_url(given):
         if SONA_CODE.search(given) and not platform_id:
             return {}  # It could credit nobody, and holds the study's secret.
         return {"url": SONA_CODE.sub(lambda _: quote(platform_id, safe=""), given)}
-    return {"code": given, **({"url": code_url + quote(given, safe="")} if code_url else {})} if given else {}
+    if code_url := PLATFORMS[recruitment.platform].code_url:
+        return {"code": given, "url": code_url + quote(given, safe="")}
+    return {"code": given}

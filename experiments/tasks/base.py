@@ -22,9 +22,17 @@ class Task:
     name: ClassVar[str]  # in documents, addresses and flags; its control is templates/surveys/answers/NAME.html
     label: ClassVar[str]
     summary: ClassVar[str]
+    is_usual: ClassVar[bool] = True  # If so, the home page offers it.
 
     # For the survey.
     compares: ClassVar[bool] = False  # If so, the first factor's levels are shown together, and one is chosen.
+    sizes: ClassVar[range] = range(1, 2)  # how many sentences a trial can show
+    sizes_in_words: ClassVar[str] = "one"
+    item_in_words: ClassVar[str] = "one sentence"
+    needs_reference: ClassVar[bool] = False  # a sentence that the others are measured against
+    has_right_answers: ClassVar[bool] = True  # for a sentence that is known to be good or bad
+    is_typed_text: ClassVar[bool] = False  # If so, as a further question it is a comment, which anonymising erases.
+    paper_control: ClassVar[str] = ""  # the template of a printed item's answer, if it can be printed
     has_end_labels: ClassVar[bool] = False
     has_chosen_points: ClassVar[bool] = False
     paper_keys: ClassVar[dict[str, int]] = {}  # what is typed for each answer, if not its number
@@ -57,7 +65,14 @@ class Task:
 
     @property
     def sentences_shown(self) -> int:
-        return 1
+        """At least."""
+        return self.sizes.start
+
+    @property
+    def button_count(self) -> int:
+        """How many answers can be given a key of their own. 0 if that depends on the trial, or there are no buttons."""
+        lowest, highest = self.answer_range
+        return highest - lowest + 1
 
     @property
     def scale_points(self) -> int | None:
@@ -67,8 +82,8 @@ class Task:
     def answer_range(self) -> tuple[int, int]:
         return (0, 1)
 
-    def read(self, given: Any) -> Any:
-        """The answer as it is stored."""
+    def read(self, given: Any, sentences: int = 1) -> Any:
+        """The answer as it is stored, to a trial that showed so many sentences."""
         lowest, highest = self.answer_range
         if type(given) not in (int, float) or given not in range(lowest, highest + 1):
             raise AnswerError(f"Give a whole number from {lowest} to {highest}.")
@@ -78,10 +93,15 @@ class Task:
         """The answer as it is analysed. `order` has, for each sentence as shown, its place in the item."""
         return answer
 
-    def approval(self, response: Any) -> float | None:
-        """From 0 for the worst to 1 for the best. None if this answer says nothing of that."""
+    def approval(self, response: Any) -> float:
+        """From 0 for the worst to 1 for the best."""
         lowest, highest = self.answer_range
         return (response - lowest) / (highest - lowest)
+
+    def is_right(self, response: Any, expected: str) -> bool:
+        """Of something known to be “good” or “bad”. A scale's midpoint is right for neither."""
+        approval = self.approval(response)
+        return approval > 0.5 if expected == "good" else approval < 0.5
 
     def from_paper(self, typed: str) -> Any:
         if self.paper_keys:

@@ -10,6 +10,7 @@ class YesNo(Task):
     name = "yes-no"
     label = "Yes or no"
     summary = "Speakers accept or reject each sentence. Works from six people up."
+    paper_control = "surveys/paper/yes-no.html"
     paper_keys = {"1": 1, "y": 1, "2": 0, "n": 0, "0": 0}
     measurement = "binary"
     heading = "Accepted"
@@ -24,15 +25,15 @@ class ForcedChoice(Task):
     label = "Forced choice"
     summary = "Speakers pick the better of two. The most sensitive task."
     compares = True
+    sizes = range(2, 3)
+    sizes_in_words = "two"
+    item_in_words = "a pair of sentences in forced choice"
+    paper_control = "surveys/paper/choice.html"
     paper_keys = {"1": 0, "a": 0, "2": 1, "b": 1}
     measurement = "binary"
     heading = "Chosen"
     measure = "the preference for {chosen}"
     action = "chose the more acceptable {item} of each pair"
-
-    @property
-    def sentences_shown(self) -> int:
-        return 2
 
     def response(self, answer: Any, order: Sequence[int]) -> int:
         return int(order[answer] == 0)

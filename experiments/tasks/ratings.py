@@ -28,6 +28,7 @@ class Likert(Task):
     summary = "Speakers rate each sentence from 1 to 7. Usual for 2×2 designs."
     has_end_labels = True
     has_chosen_points = True
+    paper_control = "surveys/paper/likert.html"
     measurement = "points"
     action = "rated each {item} on a scale{range}"
 
@@ -47,6 +48,7 @@ class Slider(Task):
     label = "Slider"
     summary = "Speakers place each sentence on a line, for fine differences."
     has_end_labels = True
+    paper_control = "surveys/paper/slider.html"
     measurement = "continuous"
     action = "rated each {item} with a slider{range}"
 
@@ -57,3 +59,7 @@ class Slider(Task):
     @property
     def answer_range(self) -> tuple[int, int]:
         return (0, 100)
+
+    @property
+    def button_count(self) -> int:
+        return 0

@@ -1,11 +1,10 @@
 from itertools import zip_longest
-from string import ascii_lowercase
 from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from ..design.lists import ListPlan
+from ..design.lists import ListPlan, letter_of
 from ..text.markup import to_html
 
 register = template.Library()
@@ -25,7 +24,7 @@ def with_contexts(trial: dict[str, Any]) -> list[tuple[str, str]]:
 
 @register.filter
 def letter(condition: int) -> str:
-    return ascii_lowercase[condition]
+    return letter_of(condition)
 
 
 @register.filter

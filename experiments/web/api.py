@@ -3,20 +3,34 @@
 from dataclasses import asdict
 from typing import Any
 
+from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from ..access import editable, owned, restorable, viewable
-from ..design.checks import design_problems
-from ..design.edits import Clashing, MergeSerializer, Opened, merge_edits
+from ..design.merging import BOTH, MINE, THEIRS
 from ..design.recruitment import without_endings
-from ..design.renaming import rename_factor
-from ..design.storage import create_experiment, document_of, duplicate_experiment, update_experiment
+from ..design.short_forms import as_json, document_of
+from ..storage.edits import Clashing, Opened, merge_edits
+from ..storage.readiness import problems_of
+from ..storage.renaming import rename_factor
+from ..storage.saving import create_experiment, duplicate_experiment, update_experiment
 from ..lifecycle import close_survey, delete_experiment, open_survey, pause_survey, restore_experiment
 from ..models import Access, Experiment
-from .requests import asks_for, survey_link
+from .requests import StrictSerializer, asks_for, survey_link
+
+
+class MergeSerializer(StrictSerializer):
+    base = serializers.DictField(help_text="The keys of `changes`, as they were when they were fetched.")
+    changes = serializers.DictField(help_text="Keys of the design document, as you want them.")
+    choices = serializers.DictField(
+        child=serializers.ChoiceField([MINE, THEIRS, BOTH]), default=dict, help_text="By the key of each clash."
+    )
+    as_corrections = serializers.BooleanField(
+        default=False, help_text="If the survey has opened, record changes of wording as corrections."
+    )
 
 
 def summary(request: Request, experiment: Experiment) -> dict[str, Any]:
@@ -37,6 +51,10 @@ def summary(request: Request, experiment: Experiment) -> dict[str, Any]:
     }
 
 
+def _with_document(request: Request, experiment: Experiment) -> dict[str, Any]:
+    return summary(request, experiment) | document_of(experiment.design)
+
+
 class Experiments(GenericAPIView):
     def get(self, request: Request) -> Response:
         page = self.paginate_queryset(Experiment.objects.visible_to(request.user)) or []
@@ -44,19 +62,21 @@ class Experiments(GenericAPIView):
 
     def post(self, request: Request) -> Response:
         experiment = create_experiment(request.user, request.data)
-        return Response(summary(request, experiment) | document_of(experiment), status=201)
+        return Response(_with_document(request, experiment), status=201)
 
 
 class OneExperiment(APIView):
     def get(self, request: Request, pk: int) -> Response:
-        document = document_of(experiment := viewable(request, pk))
+        experiment = viewable(request, pk)
+        document = _with_document(request, experiment)
         if not experiment.can_edit:
-            document["recruitment"] = without_endings(experiment.recruitment)
-        return Response(summary(request, experiment) | document)
+            document["recruitment"] = as_json(without_endings(experiment.design.recruitment))
+        return Response(document)
 
     def patch(self, request: Request, pk: int) -> Response:
-        update_experiment(experiment := editable(request, pk), request.data)
-        return Response(summary(request, experiment) | document_of(experiment))
+        experiment = editable(request, pk)
+        update_experiment(experiment, request.data)
+        return Response(_with_document(request, experiment))
 
     def delete(self, request: Request, pk: int) -> Response:
         delete_experiment(owned(request, pk, or_imported=True))
@@ -73,41 +93,46 @@ class MergeEdits(APIView):
             return Response({"detail": str(error), "code": error.code, "clashes": clashes}, status=409)
         except Opened as error:
             return Response({"detail": str(error), "code": error.code, "correctable": error.correctable}, status=409)
-        return Response(summary(request, experiment) | document_of(experiment) | {"merged": merged})
+        return Response(_with_document(request, experiment) | {"merged": merged})
 
 
 class Factors(APIView):
     def patch(self, request: Request, pk: int) -> Response:
-        rename_factor(experiment := editable(request, pk), request.data)
-        return Response(summary(request, experiment) | document_of(experiment))
+        experiment = editable(request, pk)
+        rename_factor(experiment, request.data)
+        return Response(_with_document(request, experiment))
 
 
 class Problems(APIView):
     def get(self, request: Request, pk: int) -> Response:
-        return Response([asdict(problem) for problem in design_problems(viewable(request, pk))])
+        return Response([asdict(problem) for problem in problems_of(viewable(request, pk))])
 
 
 class Open(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        notice = open_survey(experiment := editable(request, pk))
+        experiment = editable(request, pk)
+        notice = open_survey(experiment)
         return Response(summary(request, experiment) | ({"notice": notice} if notice else {}))
 
 
 class Restore(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        restore_experiment(experiment := restorable(request, pk))
+        experiment = restorable(request, pk)
+        restore_experiment(experiment)
         return Response(summary(request, experiment))
 
 
 class Pause(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        pause_survey(experiment := editable(request, pk))
+        experiment = editable(request, pk)
+        pause_survey(experiment)
         return Response(summary(request, experiment))
 
 
 class Close(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        close_survey(experiment := editable(request, pk))
+        experiment = editable(request, pk)
+        close_survey(experiment)
         return Response(summary(request, experiment))
 
 

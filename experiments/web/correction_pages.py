@@ -5,31 +5,41 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from rest_framework.exceptions import ValidationError
 
 from ..access import editable
 from ..base.errors import Conflict
-from ..design.corrections import WORDING_KEYS, correct_sentence
-from ..design.fields import clean_text
+from ..design.document import Sentence
 from ..design.merging import Merge
-from ..design.renaming import levels_by_factor, rename_factor
-from ..design.validation import errors_of
-from ..models import Correction, Experiment, Sentence
+from ..design.validation import clean_text, errors_of
+from ..models import Experiment
+from ..storage.corrections import WORDING_KEYS, correct_sentence, sentence_numbered, wording_of_sentence
+from ..storage.renaming import levels_by_factor, rename_factor
 
 PER_PAGE = 100
 
 
-def _wording(sentence: Sentence) -> dict[str, str]:
-    return {key: getattr(sentence, key) for key in WORDING_KEYS}
+def _rows(experiment: Experiment, sentences: list[Sentence]) -> list[dict[str, Any]]:
+    history = list(experiment.corrections.select_related("author"))
+    names = [name for sentence in sentences for name in sentence.files]
+    files = list(experiment.recordings.filter(name__in=names))
+    return [
+        {
+            "sentence": sentence,
+            "wording": wording_of_sentence(sentence),
+            "files": [file for file in files if file.name in sentence.files],
+            "corrections": [change for change in history if change.sentence_number == sentence.number],
+        }
+        for sentence in sentences
+    ]
 
 
 def _factor_forms(experiment: Experiment, refused: dict[str, Any]) -> list[dict[str, Any]]:
     forms = []
-    for factor, levels in levels_by_factor(experiment).items():
+    for factor, levels in levels_by_factor(experiment.design).items():
         typed = refused if refused.get("factor") == factor else {}
         new_levels = [(level, typed.get("levels", {}).get(level, level)) for level in levels]
         forms.append({"factor": factor, "name": typed.get("name", factor), "levels": new_levels})
@@ -38,15 +48,13 @@ def _factor_forms(experiment: Experiment, refused: dict[str, Any]) -> list[dict[
 
 def sentence_list(request: HttpRequest, experiment: Experiment, **refused: Any) -> HttpResponse:
     """`refused` has the `errors` of a form that was refused, and its `correction` or `renaming` as it was typed."""
-    history = Prefetch("corrections", Correction.objects.select_related("author"))
-    words = request.GET.get("find", "").replace("\0", "")
-    found = experiment.sentences.filter(text__icontains=words).order_by("number")
-    paginator = Paginator(found.select_related("recording").prefetch_related(history), PER_PAGE)
-    page = paginator.get_page(request.GET.get("page"))
+    words = request.GET.get("find", "").casefold()
+    found = [sentence for _, sentence in sorted(experiment.materials.sentences.items()) if words in sentence.text.casefold()]
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "experiment": experiment,
         "page": page,
-        "rows": [(sentence, _wording(sentence)) for sentence in page],
+        "rows": _rows(experiment, list(page)),
         "factors": _factor_forms(experiment, refused.get("renaming", {})),
         "setup": {"slug": experiment.slug, "url": reverse("api-experiment", args=[experiment.pk])},
     }
@@ -61,7 +69,7 @@ def _back_to_list(request: HttpRequest, pk: int) -> HttpResponse:
 def _correct(request: HttpRequest, experiment: Experiment, number: int) -> None:
     """The form says what it showed, so that it undoes no correction made since."""
     experiment.lock()
-    stored = _wording(get_object_or_404(experiment.sentences, number=number))
+    stored = wording_of_sentence(sentence_numbered(experiment, number))
     merge = Merge({})
     wording = {}
     for key in WORDING_KEYS:
@@ -75,7 +83,7 @@ def _correct(request: HttpRequest, experiment: Experiment, number: int) -> None:
 
 
 def _still_typed(request: HttpRequest, sentence: Sentence) -> dict[str, Any]:
-    stored = _wording(sentence)
+    stored = wording_of_sentence(sentence)
     changed = [key for key in WORDING_KEYS if request.POST.get(key) != request.POST.get(f"shown_{key}")]
     typed = stored | {key: request.POST.get(key, "") for key in changed}
     return {"sentence": sentence, "stored": stored, "typed": typed}
@@ -88,8 +96,8 @@ def correct(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     try:
         _correct(request, experiment, number)
     except (ValidationError, Conflict) as error:
-        typed = _still_typed(request, get_object_or_404(experiment.sentences, number=number))
         experiment.refresh_from_db()
+        typed = _still_typed(request, sentence_numbered(experiment, number))
         return sentence_list(request, experiment, errors=errors_of(error), correction=typed)
     messages.success(request, "Corrected. Anyone who has already started keeps the earlier wording.")
     return _back_to_list(request, pk)
@@ -105,7 +113,7 @@ def rename(request: HttpRequest, pk: int) -> HttpResponse:
     renaming = {"factor": form.get("factor", ""), "name": name, "levels": levels}
     with transaction.atomic():
         experiment.lock()
-        present = levels_by_factor(experiment)
+        present = levels_by_factor(experiment.design)
         is_outdated = present.get(form.get("factor", "")) != list(levels)
         already_done = is_outdated and present.get(name.strip()) == [level.strip() for level in levels.values()]
         try:

@@ -11,11 +11,12 @@ from rest_framework.exceptions import ValidationError
 
 from .. import lifecycle
 from ..access import editable, viewable
-from ..design.checks import design_problems
-from ..design.document import DocumentSerializer
-from ..design.storage import create_experiment, duplicate_experiment
+from ..design.reading import read_design
 from ..design.validation import errors_of
-from ..models import USUAL_DISTRIBUTIONS, Experiment
+from ..models import Experiment
+from ..storage.readiness import problems_of
+from ..storage.saving import create_experiment, duplicate_experiment
+from ..tasks.distributions import DISTRIBUTION_MENU
 from ..wording import language_names
 from .quick_start import KINDS, QuickStart
 from .repeats import made_once
@@ -41,7 +42,7 @@ def _reading(start: QuickStart) -> dict[str, Any]:
             ]
             examples = [list(zip(conditions, matched, strict=False)) for matched in start.sets[:SETS_SHOWN]]
             context |= {"conditions": conditions, "examples": examples, "more": max(len(start.sets) - SETS_SHOWN, 0)}
-            context["document"] = DocumentSerializer().run_validation(start.document())
+            context["document"] = read_design(start.document())
     except ValidationError as error:
         context["misread"] = errors_of(error)
     return context
@@ -50,17 +51,18 @@ def _reading(start: QuickStart) -> dict[str, Any]:
 def _create(request: HttpRequest, document: dict[str, Any]) -> Experiment:
     experiment = create_experiment(request.user, document)
     # Opening fixes the design, so anything doubtful is shown first.
-    if "open" in request.POST and not any(problem.needs_a_look for problem in design_problems(experiment)):
+    if "open" in request.POST and not any(problem.needs_a_look for problem in problems_of(experiment)):
         lifecycle.open_survey(experiment)
     return experiment
 
 
 def new_experiment(request: HttpRequest, kind: str) -> HttpResponse:
-    start, errors = _quick_start(request, kind), []
+    start = _quick_start(request, kind)
+    errors = []
     if request.method == "POST":
         try:
             document = start.document("edit" in request.POST)
-            if start.is_snap and not request.POST.get("unanimous"):
+            if start.kind.dealing.needs_unanimity and not request.POST.get("unanimous"):
                 raise ValidationError(
                     "SNAP is for contrasts that you expect everyone to agree on. Tick the box if you do."
                 )
@@ -68,7 +70,7 @@ def new_experiment(request: HttpRequest, kind: str) -> HttpResponse:
             return redirect("sentences", experiment.pk) if "edit" in request.POST else redirect(experiment)
         except ValidationError as error:
             errors = errors_of(error)
-    context = {"errors": errors, "distributions": USUAL_DISTRIBUTIONS, "languages": language_names(), **_reading(start)}
+    context = {"errors": errors, "distributions": DISTRIBUTION_MENU, "languages": language_names(), **_reading(start)}
     return render(request, "experiments/new.html", context)
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from django import forms
 
-from ..design.questions import MOST_QUESTIONS, TYPES, Question
+from ..design.questions import TYPES
+from ..design.short_forms import Document
+from ..limits import MOST_QUESTIONS
 from ..files.entries import YES_NO
 
 
@@ -22,7 +24,7 @@ class QuestionForm(forms.Form):
         label="Admit only", required=False, help_text="To screen: yes, some options, or as in 18; 99."
     )
 
-    def question(self) -> Question | None:
+    def question(self) -> Document | None:
         typed = self.cleaned_data
         if not typed or not (typed["key"] or (typed["text"] and not self.initial)):
             return None
@@ -35,20 +37,16 @@ class QuestionForm(forms.Form):
         elif typed["type"] == "number":
             admit = [float(answer) if re.fullmatch(r"-?\d+(\.\d+)?", answer) else answer for answer in admit]
         key = typed["key"] or "_".join(re.findall(r"[^\W\d]+", typed["text"].lower()))[:30]
-        return {**typed, "key": key, "options": _parts(typed["options"]), "admit": admit}
+        return {**self.initial.get("stored", {}), **typed, "key": key, "options": _parts(typed["options"]), "admit": admit}
 
 
 def _written(answer: Any) -> str:
-    return (
-        ("yes" if answer else "no")
-        if isinstance(answer, bool)
-        else answer
-        if isinstance(answer, str)
-        else f"{answer:g}"
-    )
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    return answer if isinstance(answer, str) else f"{answer:g}"
 
 
-def question_forms(questions: list[Question], data: Any) -> Any:
+def question_forms(questions: list[Document], data: Any) -> Any:
     initial = [
         one | {"options": "; ".join(one["options"]), "admit": "; ".join(map(_written, one["admit"])), "stored": one}
         for one in questions

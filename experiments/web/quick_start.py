@@ -10,16 +10,17 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
-from ..design.assembly import assemble
 from ..design.checks import design_problems
-from ..design.document import Document, DocumentSerializer
-from ..design.lists import FactorPlan, ListPlan
+from ..design.document import Factor
+from ..design.lists import ListPlan
+from ..design.materials import Materials
 from ..design.problems import Problem
-from ..design.storage import apply_design
+from ..design.reading import read_design
+from ..design.short_forms import Document
 from ..files.entries import BAD_WORDS, GOOD_WORDS, expectation
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
-from ..models import Distribution, Experiment
-from ..task_kinds import TASKS, Task
+from ..tasks import TASKS, ForcedChoice, Task
+from ..tasks.distributions import ALL, SNAP, Distribution
 from ..text.examples import Example
 from ..text.marks import expected_from, worse_among
 from ..text.pasted import PasteError, pasted_sets, read_paste
@@ -31,14 +32,20 @@ USUAL_SHAPES = {4: (2, 2), 6: (2, 3), 8: (2, 2, 2)}
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind of study, as the home page offers it."""
+
     name: str
-    task: str
     summary: str
+    task: type[Task]
+    dealing: Distribution = ALL  # unless another is chosen
+
+    def distribution(self, chosen: str | None) -> str:
+        return chosen if chosen and self.dealing is ALL else self.dealing.name
 
 
 KINDS = {
-    "snap": Kind("SNAP check", Task.FORCED_CHOICE, "Sure of a contrast? Five pairs and five people make it citable."),
-    **{task: Kind(Task(task).label, task, kind.summary) for task, kind in TASKS.items()},
+    SNAP.name: Kind("SNAP check", "Sure of a contrast? Five pairs and five people make it citable.", ForcedChoice, SNAP),
+    **{name: Kind(task.label, task.summary, task) for name, task in TASKS.items() if task.is_usual},
 }
 
 
@@ -80,24 +87,22 @@ class QuickStart:
         return KINDS[self.slug]
 
     @property
-    def is_snap(self) -> bool:
-        return self.slug == "snap"
+    def is_minimal(self) -> bool:
+        """Whether it has one factor, and nothing to set but its title and language."""
+        return self.kind.dealing.one_set_each
 
     @property
     def is_choice(self) -> bool:
-        return self.kind.task == Task.FORCED_CHOICE
+        return self.kind.task.compares
 
     @property
     def factor_rows(self) -> list[dict[str, Any]]:
-        numbers = range(1, 2 if self.is_snap else MOST_FACTORS + 1)
-        return [
-            {
-                "number": n,
-                "name": self.data.get(f"factor{n}", "").strip(),
-                "levels": self.data.get(f"levels{n}", "").strip(),
-            }
-            for n in numbers
-        ]
+        rows = []
+        for number in range(1, 2 if self.is_minimal else MOST_FACTORS + 1):
+            name = self.data.get(f"factor{number}", "").strip()
+            levels = self.data.get(f"levels{number}", "").strip()
+            rows.append({"number": number, "name": name, "levels": levels})
+        return rows
 
     @cached_property
     def _named(self) -> list[tuple[str, list[str]]]:
@@ -131,20 +136,19 @@ class QuickStart:
         size = Counter(map(len, self.sets)).most_common(1)[0][0] if self.sets else 2
         factors = list(self._named)
         rest, spare = divmod(size, prod(len(levels) or 2 for _, levels in factors))
-        if not self.is_snap and not spare and 1 < rest <= MOST_CONDITIONS:
+        if not self.is_minimal and not spare and 1 < rest <= MOST_CONDITIONS:
             shape = USUAL_SHAPES.get(rest, (rest,))
             if len(factors) + len(shape) <= MOST_FACTORS:
                 factors += [("", [""] * levels) for levels in shape]
         plans = []
         for letter, (name, levels) in zip("ABC", factors or [("", [])], strict=False):
-            numbered = [
-                f"{letter}{n + 1}" if len(factors) > 1 else ascii_lowercase[n] for n in range(min(len(levels), 26) or 2)
-            ]
+            count = min(len(levels), len(ascii_lowercase)) or 2
+            numbered = [f"{letter}{n}" for n in range(1, count + 1)] if len(factors) > 1 else [*ascii_lowercase[:count]]
             unnamed = f"Factor {letter}" if len(factors) > 1 else "Version"
-            plans.append(FactorPlan(name or unnamed, levels if any(levels) else numbered))
+            plans.append(Factor(name or unnamed, levels if any(levels) else numbered))
         if (conditions := prod(len(factor.levels) for factor in plans)) > MOST_CONDITIONS:
             raise ValidationError(f"Those factors make {conditions} conditions; the most is {MOST_CONDITIONS}.")
-        return ListPlan(plans, Distribution.ALL, self.is_choice)
+        return ListPlan(plans, ALL.name, self.is_choice)
 
     @cached_property
     def marked(self) -> list[int]:
@@ -172,8 +176,7 @@ class QuickStart:
 
     def problems(self) -> list[Problem]:
         """What would keep the experiment a draft. The document must be valid."""
-        document = DocumentSerializer().run_validation(self.document())
-        found = design_problems(apply_design(Experiment(), document), assemble(document))
+        found = design_problems(Materials(read_design(self.document())))
         return [problem for problem in found if problem.needs_a_look]
 
     def document(self, may_be_empty: bool = False) -> Document:
@@ -187,8 +190,8 @@ class QuickStart:
         }
         return {
             "title": self.data.get("title") or ("" if self._named or not self.sets else self.sets[0][0][:80]),
-            "task": self.kind.task,
-            "distribution": Distribution.SNAP if self.is_snap else self.data.get("distribution") or Distribution.ALL,
+            "task": self.kind.task.name,
+            "distribution": self.kind.distribution(self.data.get("distribution")),
             "participants": self.data.get("participants") or None,
             "language": self.data.get("language") or "en",
             "scale_points": self.data.get("scale_points") or None,

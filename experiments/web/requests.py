@@ -7,13 +7,25 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest
 from django.urls import reverse
+from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
+from rest_framework.fields import empty
 
 from ..access import owned
 from ..base.errors import Conflict
 from ..base.links import shareable
-from ..design.validation import errors_of
+from ..design.validation import errors_of, printable_errors
 from ..models import Experiment
+
+
+class StrictSerializer(serializers.Serializer):
+    """A misspelt key would otherwise leave a default in force without a word."""
+
+    def run_validation(self, data: Any = empty) -> Any:
+        with printable_errors():
+            if isinstance(data, dict) and (unknown := sorted(set(data) - set(self.fields))):
+                raise ValidationError({key: [f"Unknown field. Use {', '.join(self.fields)}."] for key in unknown[:20]})
+            return super().run_validation(data)
 
 
 def asks_for(request: Any, option: str) -> bool:

@@ -13,13 +13,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from ..access import editable, viewable
-from ..design.corrections import correct_sentence
 from ..design.export import materials_rows
-from ..design.fields import clean_text, read_generator
-from ..design.materials import materials_of
 from ..design.proposal import propose
-from ..design.recordings import add_recordings, audio_response, uploaded_recordings
-from ..design.storage import document_of, update_experiment
+from ..design.rules import read_generator
+from ..design.short_forms import document_of
+from ..design.validation import clean_text
+from ..storage.corrections import correct_sentence, wording_of_sentence
+from ..storage.recordings import add_recordings, audio_response, uploaded_recordings
+from ..storage.replacing import sentences_in
+from ..storage.saving import update_experiment
 from ..files.materials import read_materials
 from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
 from ..text.generator import Generator, find_segments, merge_segments, split_segment, substitutes_of
@@ -91,7 +93,7 @@ class Segments(APIView):
 class MaterialsCsv(APIView):
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         experiment = viewable(request, pk)
-        return csv_response(experiment, "materials.csv", materials_rows(materials_of(experiment)))
+        return csv_response(experiment, "materials.csv", materials_rows(experiment.materials))
 
 
 class MaterialsFile(APIView):
@@ -104,18 +106,17 @@ class MaterialsFile(APIView):
         reading = read_materials(upload.read())
         with transaction.atomic():
             experiment.lock()  # Otherwise what a colleague saves meanwhile would be undone.
-            proposal = propose(reading, document_of(experiment), remove_marks=True)
+            proposal = propose(reading, document_of(experiment.design), remove_marks=True)
             if proposal.errors:
                 raise serializers.ValidationError({"file": proposal.errors})
-            update_experiment(experiment, proposal.document)
-        return Response(document_of(experiment))
+            update_experiment(experiment, sentences_in(proposal.document))
+        return Response(document_of(experiment.design))
 
 
 class OneSentence(APIView):
     def patch(self, request: Request, pk: int, number: int) -> Response:
         sentence = correct_sentence(editable(request, pk), number, request.data, request.user)
-        wording = {"text": sentence.text, "context": sentence.context, "question": sentence.question}
-        return Response({"sentence_id": sentence.number, **wording})
+        return Response({"sentence_id": sentence.number, **wording_of_sentence(sentence)})
 
 
 class Recordings(APIView):

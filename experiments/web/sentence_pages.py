@@ -14,18 +14,21 @@ from rest_framework.exceptions import ValidationError
 
 from ..access import editable, viewable
 from ..base.errors import Conflict
-from ..design.checks import design_problems, estimated_minutes
+from ..design.document import SENTENCE_KEYS
+from ..design.duration import estimated_minutes
 from ..design.hints import design_hints
-from ..design.materials import materials_of
-from ..design.merging import SENTENCE_KEYS
 from ..design.proposal import Proposal, propose
-from ..design.replacing import put_back, replace_sentences, sentences_in
-from ..design.storage import create_experiment, document_of, update_experiment
+from ..design.short_forms import document_of
+from ..storage.readiness import problems_of
+from ..storage.replacing import put_back, replace_sentences, sentences_in
+from ..storage.saving import create_experiment, update_experiment
+from ..tasks import YesNo
+from ..tasks.distributions import DISTRIBUTION_MENU
 from ..design.validation import errors_of
 from ..files.columns import USES
 from ..files.design import with_marks_kept
 from ..files.materials import Reading, read_materials
-from ..models import USUAL_DISTRIBUTIONS, Distribution, Experiment
+from ..models import Experiment
 from .correction_pages import sentence_list
 from .quick_start import KINDS
 from .repeats import made_once
@@ -42,7 +45,7 @@ def sentences(request: HttpRequest, pk: int) -> HttpResponse:
     if not (experiment.is_draft and experiment.can_edit):
         return sentence_list(request, experiment)
     setup = {
-        "document": document_of(experiment),
+        "document": document_of(experiment.design),
         "revision": experiment.revision,
         "slug": experiment.slug,
         "url": reverse("api-experiment", args=[pk]),
@@ -55,9 +58,9 @@ def checks(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = viewable(request, pk)
     context = {
         "experiment": experiment,
-        "problems": design_problems(experiment),
-        "hints": design_hints(experiment, materials_of(experiment)),
-        "minutes": estimated_minutes(materials_of(experiment)),
+        "problems": problems_of(experiment),
+        "hints": design_hints(experiment.materials, experiment.is_draft),
+        "minutes": estimated_minutes(experiment.materials),
     }
     return render(request, "experiments/_problems.html", context)
 
@@ -78,10 +81,10 @@ def put_sentences_back(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _starting_point(form: Any, experiment: Experiment | None, file_name: str) -> dict[str, Any]:
     if experiment is None:
-        slug = form.get("kind") if form.get("kind") in KINDS else "yes-no"
-        distribution = Distribution.SNAP if slug == "snap" else form.get("distribution") or Distribution.ALL
-        return {"title": file_name.rpartition(".")[0][:200], "task": KINDS[slug].task, "distribution": distribution}
-    current = document_of(experiment)
+        kind = KINDS.get(form.get("kind"), KINDS[YesNo.name])
+        title = file_name.rpartition(".")[0][:200]
+        return {"title": title, "task": kind.task.name, "distribution": kind.distribution(form.get("distribution"))}
+    current = document_of(experiment.design)
     return current | {key: [] for key in SENTENCE_KEYS} if form.get("replace") else current
 
 
@@ -113,7 +116,7 @@ def _accept(
             revision = experiment.revision
             experiment.lock()
             if experiment.revision != revision:  # Someone saved while the file was being read.
-                proposal = propose(reading, document_of(experiment), remove_marks)
+                proposal = propose(reading, document_of(experiment.design), remove_marks)
             if proposal.errors:
                 raise ValidationError(proposal.errors)
             update_experiment(experiment, sentences_in(proposal.document))
@@ -123,10 +126,11 @@ def _accept(
 
 def import_materials(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """The browser sends the file again with each change, so nothing is kept here before it is accepted."""
-    experiment, form = None if pk is None else editable(request, pk), request.POST
+    experiment = None if pk is None else editable(request, pk)
+    form = request.POST
     if "file" not in request.FILES:
         page = "experiments/_import_preview.html" if request.method == "POST" else "experiments/import.html"
-        return render(request, page, {"experiment": experiment, "kinds": KINDS, "distributions": USUAL_DISTRIBUTIONS})
+        return render(request, page, {"experiment": experiment, "kinds": KINDS, "distributions": DISTRIBUTION_MENU})
     upload: Any = request.FILES["file"]
     # Choices made for one file mean nothing for the next.
     signature = f"{upload.name}:{upload.size}"
@@ -147,7 +151,7 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
         "proposal": proposal,
         "signature": signature,
         "by_hand": " ".join(_set_by_hand(chosen)),
-        "present": experiment.sentences.count() if experiment else 0,
+        "present": len(experiment.materials.sentences) if experiment else 0,
         "replace": bool(form.get("replace")),
         "uses": {use: name for use, (name, _) in USES.items()},
         "encodings": ENCODINGS.split(),

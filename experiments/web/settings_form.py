@@ -3,28 +3,31 @@
 from datetime import datetime
 from typing import Any
 
+import msgspec
 from django import forms
 from django.core import signing
 from django.core.exceptions import BadRequest
 from django.utils import timezone
 
-from ..design.document import Document
-from ..design.places import TASK_TEXT_NAMES, TEXT_NAMES, text_name
+from ..design.descriptions import TASK_TEXT_NAMES, TEXT_NAMES, text_name
+from ..design.document import OPEN_KEYS, SENTENCE_KEYS, Design, ExclusionRules, Recruitment
 from ..design.recruitment import PLATFORMS
-from ..design.settings import ExclusionRulesSerializer, RecruitmentSerializer, SettingsSerializer
-from ..design.storage import apply_design, settings_of
-from ..models import USUAL_DISTRIBUTIONS, Experiment
-from ..task_kinds import Task
+from ..design.short_forms import Document
+from ..models import Experiment
+from ..tasks import TASKS
+from ..tasks.distributions import DISTRIBUTION_MENU
+from ..tasks.ratings import end_labels
 from ..wording import default_wording, wording_of
 from .question_forms import question_forms
 
-TASK_SUFFIXES = {task: task.replace("-", "_") for task in Task.values}
 SIGNER = signing.Signer(salt="settings page")
+SETTING_KEYS = [key for key in Design.__struct_fields__ if key not in (*SENTENCE_KEYS, "parts")]
+RULE_NAMES = ExclusionRules.__struct_fields__
 
 
 def _snapshot(experiment: Experiment) -> Document:
-    closes_at = experiment.closes_at and experiment.closes_at.isoformat()
-    return settings_of(experiment) | {"closes_at": closes_at, "state": experiment.state}
+    settings = {key: getattr(experiment.design, key) for key in SETTING_KEYS}
+    return {"settings": msgspec.to_builtins(settings), "is_draft": experiment.is_draft}
 
 
 def _shown_snapshot(experiment: Experiment, data: Any) -> Document:
@@ -32,14 +35,16 @@ def _shown_snapshot(experiment: Experiment, data: Any) -> Document:
     if not data or "shown" not in data:
         return _snapshot(experiment)
     try:
-        return SIGNER.unsign_object(data["shown"])
+        snapshot = SIGNER.unsign_object(data["shown"])
     except signing.BadSignature:
         raise BadRequest from None
+    if "settings" not in snapshot:  # The page came from before an upgrade.
+        raise BadRequest
+    return snapshot
 
 
-def _as_experiment(snapshot: Document) -> Experiment:
-    closes_at = snapshot["closes_at"] and datetime.fromisoformat(snapshot["closes_at"])
-    return apply_design(Experiment(state=snapshot["state"]), snapshot | {"closes_at": closes_at})
+def _typed_labels(labels: list[str]) -> str:
+    return "\n".join(labels if any(labels[1:-1]) else end_labels(labels)).rstrip()
 
 
 class SettingsForm(forms.Form):
@@ -48,7 +53,7 @@ class SettingsForm(forms.Form):
     language = forms.CharField(
         help_text="A code such as en, tr or zh-Hant.", widget=forms.TextInput({"list": "languages"})
     )
-    distribution = forms.ChoiceField(label="Who judges what", choices=USUAL_DISTRIBUTIONS)
+    distribution = forms.ChoiceField(label="Who judges what", choices=DISTRIBUTION_MENU)
     closes_at = forms.DateTimeField(
         label="Closing time",
         required=False,
@@ -74,6 +79,12 @@ class SettingsForm(forms.Form):
         strip=False,
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
         help_text="One per line, lowest first: for the two ends, or for every point. Empty gives the usual ones.",
+    )
+    reference = forms.CharField(
+        label="Reference sentence",
+        required=False,
+        widget=forms.TextInput({"dir": "auto"}),
+        help_text="It is worth 100, and participants measure the others against it.",
     )
     smallest_effect = forms.FloatField(
         label="Smallest effect of interest, in log odds",
@@ -105,45 +116,50 @@ class SettingsForm(forms.Form):
 
     def __init__(self, stored: Experiment, data: Any) -> None:
         self.stored = stored
-        self.base = _shown_snapshot(stored, data)
-        experiment = _as_experiment(self.base)
+        snapshot = _shown_snapshot(stored, data)
+        self.base = snapshot["settings"]
+        self.is_draft = snapshot["is_draft"]
+        self.design = design = msgspec.convert(self.base, Design)
         initial = {
-            "title": experiment.title,
-            "participants": experiment.planned_participants,
-            "language": experiment.language,
-            "distribution": experiment.distribution,
-            "scale_points": len(labels := experiment.scale_labels),
-            "scale_labels": "\n".join(labels if any(labels[1:-1]) else labels[:1] + labels[-1:]).rstrip(),
-            "closes_at": experiment.closes_at and experiment.closes_at.replace(second=0, microsecond=0),
-            "shown": SIGNER.sign_object(self.base, compress=True),
-            "smallest_effect": experiment.smallest_effect,
-            **experiment.exclusion_rules,
-            **experiment.recruitment,
+            **self.base,
+            **self.base["exclusion_rules"],
+            **self.base["recruitment"],
+            "scale_labels": _typed_labels(design.scale_labels),
+            "closes_at": design.closes_at and design.closes_at.replace(second=0, microsecond=0),
+            "shown": SIGNER.sign_object(snapshot, compress=True),
         }
         super().__init__(data, initial=initial, label_suffix="")
-        self.experiment = experiment
-        self.rule_names = list(ExclusionRulesSerializer().fields) if experiment.is_draft else []
-        applies = {
-            "distribution": not experiment.is_snap,
-            "scale_points": experiment.task == Task.LIKERT,
-            "scale_labels": bool(labels),
-            "smallest_effect": not experiment.is_snap,
-            **dict.fromkeys(ExclusionRulesSerializer().fields, True),
-        }
-        for name in applies:
-            if not (applies[name] and experiment.is_draft):
-                del self.fields[name]
-        self.fields["participants"].disabled = experiment.is_snap and not experiment.is_draft
-        self.recruitment_names = [name for name in self.fields if name in RecruitmentSerializer().fields]
+        self._drop_what_does_not_apply()
+        self.rule_names = list(RULE_NAMES) if self.is_draft else []
+        self.recruitment_names = [name for name in self.fields if name in Recruitment.__struct_fields__]
         elsewhere = [*self.rule_names, *self.recruitment_names, "shown"]
         self.basic_names = [name for name in self.fields if name not in elsewhere]
-        self.questions = question_forms(experiment.questions, data)
+        self.questions = question_forms(self.base["questions"], data)
+        self._add_texts()
 
-        suffix = TASK_SUFFIXES[experiment.task]
-        other_tasks = tuple(other for other in TASK_SUFFIXES.values() if other != suffix)
-        self.main_keys = {*TEXT_NAMES, *(f"{name}_{suffix}" for name in TASK_TEXT_NAMES)}
+    def _drop_what_does_not_apply(self) -> None:
+        dealing = self.design.dealing
+        task = self.design.main_task
+        applies_to_draft = {
+            "distribution": dealing.task is None,
+            "scale_points": task.has_chosen_points,
+            "scale_labels": bool(task.labels),
+            "reference": task.needs_reference,
+            "smallest_effect": not dealing.needs_unanimity,
+            **dict.fromkeys(RULE_NAMES, True),
+        }
+        for name, applies in applies_to_draft.items():
+            if not (applies and self.is_draft):
+                del self.fields[name]
+        self.fields["participants"].disabled = dealing.is_sealed and not self.is_draft
+
+    def _add_texts(self) -> None:
+        used = {self.design.task, *(part.task for part in self.stored.design.parts)}
+        unused = tuple(task.wording_key("") for name, task in TASKS.items() if name not in used)
+        self.main_keys = {*TEXT_NAMES, *map(self.design.main_task.wording_key, TASK_TEXT_NAMES)}
         english = default_wording("en")
-        self.texts = {key: text for key, text in wording_of(experiment).items() if not key.endswith(other_tasks)}
+        texts = wording_of(self.design.language, self.design.wording)
+        self.texts = {key: text for key, text in texts.items() if not key.endswith(unused)}
         for key, text in self.texts.items():
             rows = {"rows": 2 + len(text) // 70, "dir": "auto"}
             self.fields[f"text_{key}"] = forms.CharField(
@@ -181,7 +197,7 @@ class SettingsForm(forms.Form):
 
     def clean_smallest_effect(self) -> float:
         typed = self.cleaned_data["smallest_effect"]
-        return self.experiment.smallest_effect if typed is None else typed
+        return self.design.smallest_effect if typed is None else typed
 
     def main_texts(self) -> list[forms.BoundField]:
         return [self[f"text_{key}"] for key in self.texts if key in self.main_keys]
@@ -191,8 +207,8 @@ class SettingsForm(forms.Form):
 
     def _wording(self) -> dict[str, str]:
         # A text left at its default isn't stored, so it follows a change of language.
-        defaults = default_wording(self.experiment.language)
-        wording = dict(self.experiment.wording)
+        defaults = default_wording(self.design.language)
+        wording = dict(self.design.wording)
         for key, shown in self.texts.items():
             typed = self.cleaned_data[f"text_{key}"].replace("\r\n", "\n")
             if typed in ("", defaults[key]):
@@ -227,8 +243,8 @@ class SettingsForm(forms.Form):
         """The changes that came too late, because the survey opened after the page was loaded."""
         if self.stored.is_draft:
             return []
-        free = set(SettingsSerializer().fields)
-        if self.stored.is_snap:
+        free = set(OPEN_KEYS)
+        if self.stored.dealing.is_sealed:
             free.remove("participants")
         return [key for key in changes if key not in free]
 
@@ -236,5 +252,5 @@ class SettingsForm(forms.Form):
         """The same form, without the fields that opening has fixed."""
         data: Any = self.data
         data = data.copy()
-        data["shown"] = SIGNER.sign_object(self.base | {"state": self.stored.state}, compress=True)
+        data["shown"] = SIGNER.sign_object({"settings": self.base, "is_draft": False}, compress=True)
         return SettingsForm(self.stored, data)

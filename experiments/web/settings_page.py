@@ -9,8 +9,8 @@ from rest_framework.exceptions import ValidationError
 
 from ..access import editable
 from ..base.errors import Conflict
-from ..design.edits import Clashing, merge_edits
-from ..design.places import setting_name
+from ..storage.edits import Clashing, merge_edits
+from ..design.descriptions import setting_name
 from ..design.validation import errors_of
 from ..models import Experiment
 from ..wording import is_model_translated, language_names
@@ -50,7 +50,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "choices": _choices(request),
         "languages": language_names(),
-        "model_translated": is_model_translated(experiment.language),
+        "model_translated": is_model_translated(experiment.design.language),
     }
     if form.is_bound:
         refusal = _refusal(request, experiment, form)

@@ -45,9 +45,11 @@ def share(experiment: Experiment, data: Any) -> None:
         raise Conflict("That is the owner. To step down, make someone else the owner.")
     if asked["access"] == Access.OWNER:
         experiment.shares.filter(user=user).delete()
-        experiment.owner, user, asked["access"] = user, experiment.owner, Access.EDITOR
+        experiment.shares.update_or_create(user=experiment.owner, defaults={"access": Access.EDITOR})
+        experiment.owner = user
         experiment.save(update_fields=["owner"])
-    experiment.shares.update_or_create(user=user, defaults={"access": asked["access"]})
+    else:
+        experiment.shares.update_or_create(user=user, defaults={"access": asked["access"]})
 
 
 def _unshare(request: Any, pk: int, email: str) -> None:
@@ -58,7 +60,8 @@ def _unshare(request: Any, pk: int, email: str) -> None:
 
 
 def sharing(request: HttpRequest, pk: int) -> HttpResponse:
-    experiment, errors = viewable(request, pk, or_imported=True), []
+    experiment = viewable(request, pk, or_imported=True)
+    errors = []
     if "remove" in request.POST:
         _unshare(request, pk, request.POST.get("email", ""))
         return redirect("sharing", pk) if experiment.is_own else redirect("home")
@@ -84,7 +87,8 @@ class Shares(APIView):
         return Response(shares_of(viewable(request, pk, or_imported=True)))
 
     def post(self, request: Request, pk: int) -> Response:
-        share(experiment := owned(request, pk, or_imported=True), request.data)
+        experiment = owned(request, pk, or_imported=True)
+        share(experiment, request.data)
         return Response(shares_of(experiment))
 
 

@@ -3,10 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from ..models import Experiment
+from typing import Any
 
 FOLDER = Path(__file__).parent
 RIGHT_TO_LEFT_LANGUAGES = "ar arz apc acm ary ckb dv fa he ks ps sd syr ug ur yi".split()  # noqa: SIM905
@@ -39,8 +36,8 @@ def is_model_translated(language: str) -> bool:
     return _files()[wording_language(language)]["model_translated"]
 
 
-def wording_of(experiment: Experiment) -> dict[str, str]:
-    return default_wording(experiment.language) | experiment.wording
+def wording_of(language: str, own: dict[str, str]) -> dict[str, str]:
+    return default_wording(language) | own
 
 
 def direction(language: str) -> str:

@@ -1,43 +1,77 @@
-"""Which sentences a place in the survey gets, and on which sides."""
+"""Which parts and sentences a place in the survey gets, and on which sides."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
-from experiments.design.materials import Item, Materials
+from experiments.design.materials import Materials, PartMaterials, Shown, Stimulus
 
+from .ordering import as_written, in_order
+from .sampling import sampled
+from .seats import Seat
 from .seeded import derived_seed, shuffled
 
 
-def lists_at(materials: Materials, seed: int, place: int) -> list[int]:
-    """A list for each contrast. Every run of as many places as there are lists has each list once."""
-    lists = []
-    for index, contrast in enumerate(materials.contrasts):
-        run, turn = divmod(place, contrast.list_count)
-        order = list(range(contrast.list_count))
-        # After the first contrast each run is shuffled anew, or one contrast's list would decide another's.
-        if index and contrast.plan.distribution != "snap":
-            order = shuffled(order, Random(derived_seed(seed, "lists", index, run)))
-        lists.append(order[turn] + 1)
-    return lists
+class Dealt(NamedTuple):
+    """One trial, before it is stored."""
+
+    part: PartMaterials
+    stimulus: Stimulus
+    shown: Shown
 
 
-def items_at(materials: Materials, seed: int, place: int) -> list[Item]:
-    """Everything that the place is shown, each once, with the sentences of a pair in the order shown."""
-    groups = [
-        (materials.target_items[index].get(number, []), place // materials.contrasts[index].list_count, number)
-        for index, number in enumerate(lists_at(materials, seed, place))
-    ]
-    items: dict[tuple[int, ...], Item] = {}
-    for index, (listed, run, number) in enumerate([*groups, (materials.other_items, place, 1)]):
-        fresh = [item for item in listed if item.key not in items]
-        if materials.forced_choice:
-            # Sides alternate within each condition, and the next person on the list gets the mirror image.
-            mixed = shuffled(fresh, Random(derived_seed(seed, "sides", index, number, run // 2)))
-            mixed.sort(key=lambda item: (item.source.role, item.condition))
-            first_side = len(items) + run + number + seed
-            fresh = [
-                replace(item, sentences=item.sentences[::-1]) if (first_side + turn) % 2 else item
-                for turn, item in enumerate(mixed)
-            ]
-        items |= {item.key: item for item in fresh}
-    return list(items.values())
+@dataclass(frozen=True)
+class _Batch:
+    """Stimuli whose sides are balanced together."""
+
+    stimuli: list[Stimulus]
+    index: int
+    list_number: int
+    run: int  # how many earlier places had this list
+
+
+def _batches(seat: Seat, part: PartMaterials) -> list[_Batch]:
+    contrasts = seat.materials.contrasts
+    if part.settings.sample or part.settings.fresh:
+        return [_Batch(sampled(seat, part), len(contrasts), 1, seat.place)]
+    batches = []
+    for contrast in part.contrasts:
+        number = seat.lists[contrast.index]
+        run = seat.turn // contrast.list_count
+        batches.append(_Batch(contrast.by_list.get(number, []), contrast.index, number, run))
+    return [*batches, _Batch(part.others, len(contrasts), 1, seat.turn)]
+
+
+def arranged(seat: Seat, part: PartMaterials) -> dict[Stimulus, Shown]:
+    """Everything that the seat is shown in this part, each once, with its sentences in the order shown."""
+    arrangement: dict[Stimulus, Shown] = {}
+    seen: set[Shown] = set()
+    for batch in _batches(seat, part):
+        unseen = list({one.key: one for one in batch.stimuli if one.key not in seen}.values())
+        first_side = len(seen) + batch.run + batch.list_number + seat.seed
+        seen.update(stimulus.key for stimulus in unseen)
+        if part.task.compares:
+            # Sides take turns within each condition, and the next person on the list gets the next side.
+            sides = Random(derived_seed(seat.seed, "sides", batch.index, batch.list_number, batch.run // 2))
+            unseen = shuffled(unseen, sides)
+            unseen.sort(key=lambda stimulus: (stimulus.source.role, stimulus.condition))
+        for turn, stimulus in enumerate(unseen):
+            shift = (first_side + turn) % len(stimulus.numbers)
+            arrangement[stimulus] = stimulus.numbers[shift:] + stimulus.numbers[:shift]
+    return arrangement
+
+
+def trials_at(seat: Seat, order_seed: int) -> list[Dealt]:
+    trials = []
+    for part in seat.parts:
+        arrangement = arranged(seat, part)
+        seed = derived_seed(order_seed, "part", part.index) if part.index else order_seed
+        ordered = in_order(list(arrangement), seed) if part.settings.shuffled else as_written(list(arrangement))
+        trials += [Dealt(part, stimulus, arrangement[stimulus]) for stimulus in ordered]
+    return trials
+
+
+def seat_for_list(materials: Materials, seed: int, list_number: int) -> Seat:
+    """For a preview. Lists are counted through each assigned group, and then through each group that is asked."""
+    asked, place = divmod(list_number - 1, materials.version_count // len(materials.asked_groups))
+    return Seat(materials, seed, place, materials.asked_groups[asked])

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import batched, chain
 from typing import Any
 
 import xlsxwriter
@@ -37,22 +37,26 @@ ROWS_PER_SHEET = 1_000_000  # Excel holds a few more.
 
 def judgments_csv(experiment: Experiment, verbatim: bool, platform_ids: bool) -> StreamingHttpResponse:
     table = JudgmentTable(experiment, platform_ids=platform_ids)
-    rows = (
-        chain([table.columns], table.rows()) if verbatim else chain([map(as_text, table.columns)], table.rows(as_text))
-    )
+    if verbatim:
+        rows = chain([tuple(table.columns)], table.rows())
+    else:
+        rows = chain([tuple(map(as_text, table.columns))], table.rows(as_text))
     return csv_response(experiment, "judgments.csv", rows)
 
 
 def _participant_rows(experiment: Experiment, platform_ids: bool) -> Iterator[list[Any]]:
     participants = list(experiment.participants.all())
-    asked = [question["key"] for question in experiment.questions]
+    asked = [question.key for question in experiment.design.questions]
     keys = list(dict.fromkeys([*asked, *(key for one in participants for key in one.background)]))
-    yield ["participant", *PARTICIPANT_COLUMNS, *(f"about_{key}" for key in keys), *["platform_id"] * platform_ids]
-    for start in range(0, len(participants), PEOPLE_PER_QUERY):
-        batch = participants[start : start + PEOPLE_PER_QUERY]
+    last = ["platform_id"] if platform_ids else []
+    if experiment.design.groups:
+        last.append("assigned_group")
+    yield ["participant", *PARTICIPANT_COLUMNS, *(f"about_{key}" for key in keys), *last]
+    for batch in batched(participants, PEOPLE_PER_QUERY, strict=False):
         for one, row in zip(batch, described(experiment, batch), strict=True):
-            values = [*(row[name] for name in PARTICIPANT_COLUMNS), *map(one.background.get, keys)]
-            yield [one.number, *map(as_text, values + [one.platform_id] * platform_ids)]
+            row["platform_id"] = one.platform_id
+            values = [*map(row.get, PARTICIPANT_COLUMNS), *map(one.background.get, keys), *map(row.get, last)]
+            yield [one.number, *map(as_text, values)]
 
 
 def participants_csv(experiment: Experiment, platform_ids: bool) -> StreamingHttpResponse:
@@ -60,7 +64,8 @@ def participants_csv(experiment: Experiment, platform_ids: bool) -> StreamingHtt
 
 
 def judgments_xlsx(experiment: Experiment) -> FileResponse:
-    table, file = JudgmentTable(experiment), tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    table = JudgmentTable(experiment)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
         for index, row in enumerate(table.rows()):
             sheet_number, position = divmod(index, ROWS_PER_SHEET)
@@ -83,5 +88,10 @@ def _sheet(workbook: Any, columns: list[str], number: int) -> Any:
 def _write_row(sheet: Any, position: int, row: Iterable[Any]) -> None:
     # Left to guess, the library would make formulas and links of some text.
     for column, value in enumerate(row):
-        if value is not None and value != "":
-            (sheet.write_string if isinstance(value, str) else sheet.write_number)(position, column, value)
+        if isinstance(value, str):
+            if value:
+                sheet.write_string(position, column, value)
+        elif isinstance(value, bool):
+            sheet.write_boolean(position, column, value)
+        elif value is not None:
+            sheet.write_number(position, column, value)

@@ -1,13 +1,21 @@
 """How far a survey has got."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from experiments.design.materials import materials_of
 from experiments.models import Experiment
 
+from ..assignment.seats import Seat
 from ..models import answering, counted, unfinished
+
+
+@dataclass(frozen=True)
+class GroupProgress:
+    name: str
+    finished: int
+    quota: int | None
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,7 @@ class Progress:
     left: int  # unfinished, and idle for long
     excluded: int
     by_list: list[int]  # how many finished
+    by_group: list[GroupProgress]
 
     @property
     def is_done(self) -> bool:
@@ -32,9 +41,18 @@ def progress_of(experiment: Experiment) -> Progress:
         sheets_out=Count("pk", filter=unfinished() & Q(on_paper=True)),
         excluded=Count("pk", filter=~Q(exclusion="")),
     )
-    by_list = [0] * materials_of(experiment).contrasts[0].list_count
-    for place in experiment.participants.filter(counted()).values_list("place", flat=True):
-        by_list[place % len(by_list)] += 1
+    materials = experiment.materials
+    by_list = [0] * materials.list_counts[0]
+    asked: Counter[str] = Counter()
+    assigned: Counter[str] = Counter()
+    for place, group in experiment.participants.filter(counted()).values_list("place", "asked_group"):
+        seat = Seat(materials, experiment.seed, place, group)
+        by_list[seat.turn % len(by_list)] += 1
+        asked[group] += 1
+        assigned[seat.assigned_group] += 1
+    by_group = [GroupProgress(name, assigned[name], None) for name in materials.design.groups]
+    if question := materials.design.grouping_question:
+        by_group += [GroupProgress(name, asked[name], question.quotas.get(name)) for name in materials.asked_groups]
     return Progress(
         planned=experiment.planned_participants,
         finished=sum(by_list),
@@ -43,4 +61,5 @@ def progress_of(experiment: Experiment) -> Progress:
         left=counts["unfinished"] - counts["answering"],
         excluded=counts["excluded"],
         by_list=by_list,
+        by_group=by_group,
     )

@@ -8,25 +8,12 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from experiments.base.errors import Conflict
-from experiments.task_kinds import answer_range
+from experiments.design.materials import PartMaterials
+from experiments.models import materials_at
 
-from ..models import Participant, Trial
+from ..models import QUESTIONNAIRE, Outcome, Participant, Trial, numbers_in
 from ..records.exclusions import broken_rule
-
-LONGEST_RT_MS = 2**31 - 1
-
-
-def read_answer(data: Any, lowest: int, highest: int) -> dict[str, Any]:
-    value, rt_ms, question_answer = (
-        data.get(key) if isinstance(data, dict) else None for key in ("value", "rt_ms", "question_answer")
-    )
-    if type(value) not in (int, float) or value not in range(lowest, highest + 1):
-        raise ValidationError({"value": [f"Give a whole number from {lowest} to {highest}."]})
-    if rt_ms is not None and (type(rt_ms) not in (int, float) or not rt_ms >= 0):
-        raise ValidationError({"rt_ms": ["Give a number of milliseconds, not below 0."]})
-    if question_answer not in (None, True, False):
-        raise ValidationError({"question_answer": ["Give true or false."]})
-    return {"value": value, "question_answer": question_answer, "rt_ms": rt_ms and round(min(rt_ms, LONGEST_RT_MS))}
+from .reading import read_answer
 
 
 @transaction.atomic
@@ -36,29 +23,63 @@ def finish(pk: int) -> Participant:
     if participant is None:  # They withdrew meanwhile.
         raise Http404
     if participant.state == Participant.State.STARTED:
-        participant.state, participant.finished_at = Participant.State.COMPLETE, timezone.now()
+        participant.state = Participant.State.COMPLETE
+        participant.finished_at = timezone.now()
         if not participant.exclusion and (reason := broken_rule(participant)):
-            participant.exclusion, participant.excluded_by_rule = reason, True
+            participant.exclusion = reason
+            participant.excluded_by_rule = True
         participant.save(update_fields=["state", "finished_at", "exclusion", "excluded_by_rule"])
     return participant
 
 
+def _store_judgment(trial: int, part: PartMaterials, shown: str, data: Any) -> None:
+    answer = read_answer(data, part, len(numbers_in(shown)))
+    pending = Trial.objects.filter(pk=trial, outcome=Outcome.PENDING)
+    if pending.update(answered_at=timezone.now(), **answer._asdict()):
+        return
+    stored = Trial.objects.filter(pk=trial).values_list("outcome", "value").first()
+    if stored is None:  # They withdrew meanwhile.
+        raise Http404
+    if stored != (answer.outcome, answer.value):
+        raise Conflict("This trial already has another answer.", "answered")
+
+
+@transaction.atomic
+def _store_questionnaire(trial: int, participant_pk: int, part: PartMaterials, data: Any) -> None:
+    """Its answers belong to the person. The first sending stands, as with a judgment."""
+    participant = Participant.objects.select_for_update(no_key=True).filter(pk=participant_pk).first()
+    if participant is None:
+        raise Http404
+    given = data.get("background") if isinstance(data, dict) else None
+    if not isinstance(given, dict):
+        raise ValidationError({"background": ["Give this page's answers, by key."]})
+    keys = part.settings.questions
+    questionnaire = participant.experiment.questionnaire
+    background = questionnaire.read({key: given.get(key) for key in keys})
+    questionnaire.require(keys, background)
+    pending = Trial.objects.filter(pk=trial, outcome=Outcome.PENDING)
+    if pending.update(outcome=Outcome.ANSWERED, answered_at=timezone.now()):
+        participant.background |= background
+        participant.save(update_fields=["background"])
+    elif any(participant.background.get(key) != background.get(key) for key in keys):
+        raise Conflict("This page already has other answers.", "answered")
+
+
 def store_answer(token: str, position: int, data: Any) -> Participant | None:
     """Returns the participant if they have now answered everything. The same answer again is harmless."""
-    found = (
-        Participant.objects.filter(token=token)
-        .order_by()
-        .values_list("pk", "experiment__task", "experiment__scale_labels")
+    found = Trial.objects.filter(participant__token=token, position=position).values_list(
+        "pk", "part", "shown", "participant", "participant__experiment", "participant__experiment__stamp"
     )
-    for pk, task, scale_labels in found:
-        answer, trials = read_answer(data, *answer_range(task, scale_labels)), Trial.objects.filter(participant=pk)
-        unanswered = trials.filter(value=None)
-        if not unanswered.filter(position=position).update(answered_at=timezone.now(), **answer):
-            stored = trials.filter(position=position).values_list("value", flat=True).first()
-            if stored is None:
-                raise Http404
-            if stored != answer["value"]:
-                raise Conflict("This trial already has another answer.", "answered")
-        # The answer is committed before this look, so of two last answers that arrive together one sees both.
-        return None if unanswered.exists() else finish(pk)
-    raise Http404
+    try:
+        trial, part_index, shown, participant, experiment, stamp = found.get()
+    except Trial.DoesNotExist:
+        raise Http404 from None
+    part = materials_at(experiment, stamp).parts[part_index]
+    if shown == QUESTIONNAIRE:
+        _store_questionnaire(trial, participant, part, data)
+    else:
+        _store_judgment(trial, part, shown, data)
+    # The answer is committed before this look, so of two last answers that arrive together one sees both.
+    if Trial.objects.filter(participant=participant, outcome=Outcome.PENDING).exists():
+        return None
+    return finish(participant)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import ValidationError
 
-from experiments.design.fields import clean_text
+from experiments.design.validation import clean_text
 
 from ..models import Participant
 

@@ -1,25 +1,22 @@
 """Gives a consenting person a place, a number and their trials."""
 
-import hashlib
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from rest_framework.exceptions import Throttled
 
 from experiments.base.errors import Conflict
-from experiments.design.materials import Item, materials_of
-from experiments.design.questions import is_screened_out
+from experiments.design.questions import Background
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
 from experiments.rates import counting
 from experiments.wording import wording_of
 
-from ..assignment.dealing import items_at, lists_at
-from ..assignment.ordering import in_order
+from ..assignment.dealing import trials_at
+from ..assignment.seats import Seat
 from ..assignment.seeded import derived_seed
-from ..models import NewTrial, Participant
-from .places import extra_place, free_place, quietest_place
+from ..models import NewTrial, Participant, consent_version
+from .places import Places
 
 # In a day, one source can start this many, and two more for each planned participant.
 SPARE_STARTS = 1_000
@@ -36,7 +33,7 @@ def refusal_by_state(experiment: Experiment) -> str | None:
 
 
 def place_or_refusal(
-    experiment: Experiment, *, gives_way: bool = False, has_id: bool = False, on_paper: bool = False
+    experiment: Experiment, group: str, *, over_address_quota: bool = False, has_id: bool = False, on_paper: bool = False
 ) -> int | str:
     """A place, or the key in REFUSALS of why there is none.
 
@@ -45,14 +42,15 @@ def place_or_refusal(
     """
     if refusal := refusal_by_state(experiment):
         return refusal
-    platform = PLATFORMS[experiment.recruitment["platform"]]
+    platform = PLATFORMS[experiment.design.recruitment.platform]
     is_sent = has_id if platform.id_parameter else platform.rewards and not on_paper
-    place = free_place(experiment, gives_way)
+    places = Places(experiment, group)
+    place = places.free(over_address_quota)
     if place is None and is_sent:
-        place = quietest_place(experiment)
+        place = places.quietest()
     # With no ID, nothing but the cap keeps one person from finishing again and again for more codes.
     if place is None and is_sent and platform.id_parameter:
-        place = extra_place(experiment)
+        place = places.extra()
     return "full" if place is None else place
 
 
@@ -65,17 +63,16 @@ def refusal_for_visitor(experiment: Experiment, platform_id: str = "") -> str | 
         return None  # A lecture hall opens the link at once, and there is no need to count places for each.
     if platform_id and experiment.participants.filter(platform_id=platform_id).exists():
         return None
-    will_have_id = bool(platform_id) or PLATFORMS[experiment.recruitment["platform"]].id_can_be_typed
-    place = place_or_refusal(experiment, has_id=will_have_id)
-    return place if isinstance(place, str) else None
+    will_have_id = bool(platform_id) or PLATFORMS[experiment.design.recruitment.platform].id_can_be_typed
+    for group in experiment.materials.asked_groups:
+        if isinstance(place_or_refusal(experiment, group, has_id=will_have_id), int):
+            return None
+    return "full"
 
 
-def trial_items(experiment: Experiment, place: int, seed: int) -> list[Item]:
-    return in_order(items_at(materials_of(experiment), experiment.seed, place), seed)
-
-
-def consent_version(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+def _new_trials(seat: Seat, order_seed: int) -> list[NewTrial]:
+    judgments = [NewTrial(trial.part.index, trial.shown) for trial in trials_at(seat, order_seed)]
+    return judgments + [NewTrial(part.index, ()) for part in seat.parts if part.settings.questions]
 
 
 def _earlier(experiment: Experiment, start_key: str, platform_id: str, id_was_typed: bool) -> Participant | None:
@@ -85,15 +82,16 @@ def _earlier(experiment: Experiment, start_key: str, platform_id: str, id_was_ty
     if same_person is None:
         return None
     # Whoever resumes can withdraw the record. Two people may type the same ID, and SONA's can be guessed.
-    is_exposed = experiment.recruitment["platform"] == "sona" and same_person.state == Participant.State.COMPLETE
-    if id_was_typed or is_exposed or experiment.recruitment["repeats"] == "refuse":
+    is_exposed = experiment.design.recruitment.platform == "sona" and same_person.state == Participant.State.COMPLETE
+    if id_was_typed or is_exposed or experiment.design.recruitment.repeats == "refuse":
         raise Conflict("This ID has already been used for this survey.", "repeat")
     return same_person
 
 
 def _count_start(experiment: Experiment, source: str) -> bool:
-    """Whether this start gives way to other sources. A class behind one address still keeps to the cap and lists."""
-    starts, planned = counting.count(timedelta(days=1), "start", experiment.pk, source), experiment.planned_participants
+    """Whether its source has started more than were planned. A class behind one address still keeps to the cap and lists."""
+    starts = counting.count(timedelta(days=1), "start", experiment.pk, source)
+    planned = experiment.planned_participants
     if starts > SPARE_STARTS + 2 * planned:
         raise Throttled(detail="Too many people have started this survey from your network today.")
     return starts > planned
@@ -106,7 +104,7 @@ def enrol(
     start_key: str = "",
     platform_id: str = "",
     id_was_typed: bool = False,
-    background: dict[str, Any] | None = None,
+    background: Background | None = None,
     accepted_version: str = "",
     on_paper: bool = False,
     source: str = "",
@@ -116,34 +114,38 @@ def enrol(
     experiment.lock()
     if earlier := _earlier(experiment, start_key, platform_id, id_was_typed):
         return earlier
-    gives_way = bool(source) and _count_start(experiment, source)  # A refusal below undoes the count.
-    place = place_or_refusal(experiment, gives_way=gives_way, has_id=bool(platform_id), on_paper=on_paper)
+    over_address_quota = bool(source) and _count_start(experiment, source)  # A refusal below undoes the count.
+    background = background or {}
+    screened_out = experiment.questionnaire.screens_out(background)
+    group = experiment.questionnaire.group_of(background)
+    if screened_out and group:  # Their answer may be one that has no places.
+        place = refusal_by_state(experiment) or 0
+    else:
+        place = place_or_refusal(experiment, group, over_address_quota=over_address_quota, has_id=bool(platform_id), on_paper=on_paper)
     if isinstance(place, str):
         raise Conflict(REFUSALS[place], place)
-    consent = wording_of(experiment)["consent"]
+    consent = wording_of(experiment.design.language, experiment.design.wording)["consent"]
     if accepted_version not in ("", consent_version(consent)):
         raise Conflict("The consent text has changed since it was shown.", "outdated")
 
-    screened_out = is_screened_out(experiment, background or {})
+    seat = Seat(experiment.materials, experiment.seed, place, group)
     experiment.participants_started += 1
     experiment.save(update_fields=["participants_started"])
     participant = experiment.participants.create(
         number=experiment.participants_started,
         start_key=start_key,
         platform_id=platform_id,
-        background=background or {},
+        background=background,
         on_paper=on_paper,
-        gives_way=gives_way,
+        over_address_quota=over_address_quota,
         state=Participant.State.SCREENED_OUT if screened_out else Participant.State.STARTED,
         place=place,
-        lists=lists_at(materials_of(experiment), experiment.seed, place),
+        asked_group=group,
+        lists=seat.lists,
         seed=derived_seed(experiment.seed, "order", experiment.participants_started),
         revision=experiment.revision,
         consent=experiment.consent_texts.get_or_create(text=consent)[0],
     )
     if not screened_out:
-        participant.add_trials(
-            NewTrial(item.sentences[0].id, item.sentences[1].id if experiment.is_forced_choice else None)
-            for item in trial_items(experiment, place, participant.seed)
-        )
+        participant.add_trials(_new_trials(seat, participant.seed))
     return participant

@@ -8,17 +8,19 @@ from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
 from experiments.base.errors import Conflict
-from experiments.design.materials import materials_of
-from experiments.design.problems import some
-from experiments.design.questions import no_longer_offered, read_background
+from experiments.design.materials import Materials
+from experiments.design.part_rules import COMPREHENSION
+from experiments.design.problems import abbreviated_list
 from experiments.models import Experiment
-from experiments.task_kinds import TASKS, Task
+from experiments.tasks import AnswerError, Task, YesNo
+from experiments.text.prompts import slots_in
 
-from ..models import Participant, Trial
+from ..models import Outcome, Participant, Trial
 from ..records.erasure import answers_changed, delete_participant
 from ..records.exclusions import judge_again, lock
-from .answers import finish, read_answer
+from .answers import finish
 from .enrolment import enrol
+from .texts import prompt_of
 
 MOST_SHEETS_AT_ONCE = 200
 SKIPPED = "-"
@@ -27,14 +29,39 @@ SKIPPED = "-"
 Typed = dict[int, tuple[str, str]]
 
 
+def beyond_paper(materials: Materials) -> list[str]:
+    """What the survey has that a printed sheet can't."""
+    design = materials.design
+    parts = materials.parts
+    prompts = {prompt_of(design, part) for part in parts}
+    has = {
+        "recordings": materials.media["audio"],
+        "images or video": materials.media["image"] or materials.media["video"],
+        "timed displays or deadlines": any(part.is_timed or part.fixation_ms for part in design.parts),
+        "feedback": any(part.feedback for part in design.parts),
+        "further questions on an item": any(part.follow_ups for part in design.parts),
+        "“can't rate”": any(part.cant_rate for part in design.parts),
+        "introductions or later questionnaires": any(part.intro or part.questions for part in design.parts),
+        "groups that depend on an answer": design.grouping_question,
+        "more than one task or question": len({part.task for part in parts}) > 1 or len(prompts) > 1,
+        "a question that changes with the item": materials.attribute_names and any(map(slots_in, prompts)),
+        "this kind of answer": not all(part.task.paper_control for part in parts),
+    }
+    return [feature for feature, is_used in has.items() if is_used]
+
+
+def task_on_paper(experiment: Experiment) -> Task:
+    return experiment.materials.parts[0].task
+
+
 @transaction.atomic
 def add_sheets(experiment: Experiment, count: int, newest_seen: int | None = None) -> list[Participant]:
     """`newest_seen` is the highest number among the sheets that the researcher's page showed."""
     experiment.lock()
     if newest_seen is not None and experiment.participants.filter(on_paper=True, number__gt=newest_seen).exists():
         raise Conflict("Sheets have just been added, and are listed below. Press Add again if you need more.")
-    if any(sentence.audio for sentence in materials_of(experiment).sentences.values()):
-        raise Conflict("A survey with recordings can't be printed.")
+    if features := beyond_paper(experiment.materials):
+        raise Conflict(f"A survey with {', or with '.join(features)} can't be printed.")
     if not 1 <= count <= MOST_SHEETS_AT_ONCE:
         raise ValidationError(f"Print 1 to {MOST_SHEETS_AT_ONCE} sheets at a time.")
     return [enrol(experiment, on_paper=True) for _ in range(count)]
@@ -48,35 +75,29 @@ def discard_sheet(sheet: Participant) -> None:
     delete_participant(sheet)
 
 
-def typed_form(task: str, value: int | None) -> str:
-    """What would be typed for a stored answer."""
-    keys = (key for key, meant in TASKS[task].paper_keys.items() if meant == value)
-    return "" if value is None else next(keys, str(value))
+def _reply_of(trial: Trial) -> bool | None:
+    return (trial.replies or {}).get(COMPREHENSION)
 
 
-def _read(task: str, typed: str) -> Any:
-    if keys := TASKS[task].paper_keys:
-        return keys.get(typed.lower(), typed)
-    return int(typed) if typed.isdecimal() and len(typed) < 4 else typed
-
-
-def _read_item(experiment: Experiment, judgment: str, reply: str) -> tuple[int | None, bool | None]:
-    """Either can be blank while the other is answered."""
-    value = None
-    if judgment != SKIPPED:
-        value = read_answer({"value": _read(experiment.task, judgment)}, *experiment.answer_range)["value"]
-    if reply in ("", SKIPPED):
-        return value, None
-    return value, bool(read_answer({"value": _read(Task.YES_NO, reply)}, 0, 1)["value"])
+def as_typed(task: Task, trial: Trial) -> tuple[str, str]:
+    """What would be typed for its judgment and for its question."""
+    blank = "" if trial.outcome == Outcome.PENDING else SKIPPED
+    judgment = blank if trial.value is None else task.to_paper(trial.value)
+    reply = _reply_of(trial)
+    return judgment, blank if reply is None else YesNo().to_paper(reply)
 
 
 def _fill_in(experiment: Experiment, trials: list[Trial], typed: Typed) -> None:
+    """An item's judgment or its question can be blank while the other is answered."""
+    task = task_on_paper(experiment)
     problems = []
     for trial in trials:
         judgment, reply = (text.strip() for text in typed.get(trial.position, ("", "")))
         try:
-            trial.value, trial.question_answer = _read_item(experiment, judgment, reply)
-        except ValidationError:
+            trial.outcome = Outcome.BLANK if judgment == SKIPPED else Outcome.ANSWERED
+            trial.value = None if judgment == SKIPPED else task.from_paper(judgment)
+            trial.replies = None if reply in ("", SKIPPED) else {COMPREHENSION: bool(YesNo().from_paper(reply))}
+        except AnswerError:
             given = f"{judgment} {reply}".strip()
             problems.append(f"Item {trial.position}: “{given}” is not an answer. Type {SKIPPED} for one left blank.")
     if problems:
@@ -85,15 +106,15 @@ def _fill_in(experiment: Experiment, trials: list[Trial], typed: Typed) -> None:
 
 def _corrected_background(sheet: Participant, given: dict[str, Any]) -> dict[str, Any]:
     """An answer that was left alone stays, even if its question has since been changed or removed."""
-    retired = no_longer_offered(sheet.experiment, sheet.background)
+    retired = sheet.experiment.questionnaire.no_longer_offered(sheet.background)
     kept = {key: answer for key, answer in retired.items() if given.get(key, answer) == answer}
     changed = {key: answer for key, answer in given.items() if key not in kept}
-    return kept | read_background(sheet.experiment, changed)
+    return kept | sheet.experiment.questionnaire.read(changed)
 
 
 def _answers(trials: list[Trial], background: dict[str, Any]) -> dict[str, Any]:
     """All that a sheet holds, by what a message calls it."""
-    items = {f"item {trial.position}": (trial.value, trial.question_answer) for trial in trials}
+    items = {f"item {trial.position}": (trial.value, _reply_of(trial)) for trial in trials}
     return items | {f"“{key}”": answer for key, answer in background.items()}
 
 
@@ -109,7 +130,7 @@ def version_of(sheet: Participant) -> str:
 def _refuse_if_different(stored: dict[str, Any], entered: dict[str, Any]) -> None:
     if places := [place for place in stored | entered if stored.get(place) != entered.get(place)]:
         raise Conflict(
-            f"This sheet was saved somewhere else after you opened it, and yours differs in {some(places, 10)}. "
+            f"This sheet was saved somewhere else after you opened it, and yours differs in {abbreviated_list(places, 10)}. "
             "Nothing was changed. Check those against the paper, then save again to use yours.",
             "stale",
         )
@@ -126,7 +147,8 @@ def enter_sheet(sheet: Participant, typed: Typed, background: dict[str, Any], se
     if seen not in (None, _version(stored)):
         _refuse_if_different(stored, _answers(trials, background))
 
-    Trial.objects.bulk_update(trials, ["value", "question_answer"], batch_size=200)
+    for trial in trials:  # bulk_update would store None as JSON's null.
+        trial.save(update_fields=["outcome", "value", "replies"])
     sheet.background = background
     sheet.save(update_fields=["background"])
     if sheet.state == Participant.State.STARTED:

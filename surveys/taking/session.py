@@ -1,90 +1,89 @@
 """What a participant's browser is told. Nothing here hints at a condition or a prediction."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
 
-from experiments.design.materials import Materials, Text, materials_of
-from experiments.design.questions import questions_of
+from experiments.design.document import Role, Sentence
+from experiments.design.materials import Materials, PartMaterials, Shown
 from experiments.design.recruitment import ending
-from experiments.models import Experiment, Role
+from experiments.models import Experiment
 from experiments.text.markup import has_markup, to_html
-from experiments.wording import direction, wording_language, wording_of
 
-from ..assignment.seeded import derived_seed
-from ..models import Participant
-from .enrolment import trial_items
+from ..assignment.dealing import trials_at
+from ..assignment.seats import Seat
+from ..models import QUESTIONNAIRE, Outcome, Participant, numbers_in
 
 
-def _trial(materials: Materials, position: int, sentences: Sequence[Text], audio_url: str) -> dict[str, Any]:
-    trial: dict[str, Any] = {"position": position, "sentences": [sentence.text for sentence in sentences]}
-    if any(sentence.context for sentence in sentences):
-        trial["contexts"] = [sentence.context for sentence in sentences]
-    texts = [text for sentence in sentences for text in (sentence.text, sentence.context)]
-    if styled := {text: to_html(text) for text in texts if has_markup(text)}:
-        trial["html"] = styled
-    if any(sentence.audio_key for sentence in sentences):
-        trial["audio"] = [sentence.audio_key and f"{audio_url}{sentence.audio_key}/" for sentence in sentences]
-    item = materials.items_showing(*(sentence.id for sentence in sentences))[0]
-    if item.question:
-        trial["question"] = next(one.question for one in sentences if one.id == item.question.id)
-    if item.source.role == Role.PRACTICE:
-        trial["practice"] = True
-    return trial
+@dataclass(frozen=True)
+class Viewing:
+    """How one person meets the materials."""
+
+    materials: Materials
+    revision: int  # which fixes the wording
+    file_urls: dict[str, str]  # by name, which could give a condition away and so is never sent
+
+    def trial(self, position: int, part: PartMaterials, shown: Shown) -> dict[str, Any]:
+        sentences = [self.materials.as_seen(self.materials.sentences[number], self.revision) for number in shown]
+        trial: dict[str, Any] = {"position": position, "part": part.settings.name, **self._shown(sentences)}
+        stimulus = part.showing(shown)[0]
+        if stimulus.questioned:
+            trial["question"] = sentences[shown.index(stimulus.questioned.number)].question
+        if stimulus.source.role == Role.PRACTICE:
+            trial["practice"] = True
+        return trial
+
+    def _shown(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
+        shown: dict[str, Any] = {"sentences": [sentence.text for sentence in sentences]}
+        if any(sentence.context for sentence in sentences):
+            shown["contexts"] = [sentence.context for sentence in sentences]
+        texts = [text for sentence in sentences for text in (sentence.text, sentence.context)]
+        if styled := {text: to_html(text) for text in texts if has_markup(text)}:
+            shown["html"] = styled
+        for kind in ("audio", "image", "video"):
+            names = [getattr(sentence, kind) for sentence in sentences]
+            if any(names):
+                shown[kind] = [self.file_urls.get(name) for name in names]
+        return shown
+
+
+def _viewing(experiment: Experiment, revision: int, shown: Sequence[Shown], files_url: str) -> Viewing:
+    """Only the files of these trials are looked up, as a pool can have tens of thousands."""
+    materials = experiment.materials
+    names = {name for numbers in shown for number in numbers for name in materials.sentences[number].files}
+    names.update(materials.passage_files)
+    keys = experiment.recordings.filter(name__in=names).values_list("name", "key")
+    return Viewing(materials, revision, {name: f"{files_url}{key}/" for name, key in keys})
 
 
 def session_of(participant: Participant) -> dict[str, Any]:
-    materials, trials, answered = materials_of(participant.experiment), [], []
-    audio_url = reverse("api-session", args=[participant.token]) + "audio/"
-    for position, value, *shown in participant.trials.order_by("position").values_list(
-        "position", "value", "first", "second"
-    ):
-        sentences = [materials.as_seen(materials.sentences[pk], participant.revision) for pk in shown if pk]
-        trials.append(_trial(materials, position, sentences, audio_url))
-        if value is not None:
-            answered.append(position)
-    return {"token": participant.token, "trials": trials, "answered": answered, **completion_of(participant)}
+    experiment = participant.experiment
+    stored = list(participant.trials.order_by("position").values_list("position", "part", "shown", "outcome"))
+    judged = [(position, part, numbers_in(shown)) for position, part, shown, _ in stored if shown != QUESTIONNAIRE]
+    files_url = reverse("api-session", args=[participant.token]) + "audio/"
+    viewing = _viewing(experiment, participant.revision, [shown for _, _, shown in judged], files_url)
+    parts = experiment.materials.parts
+    return {
+        "token": participant.token,
+        "trials": [viewing.trial(position, parts[part], shown) for position, part, shown in judged],
+        "answered": [position for position, _, _, outcome in stored if outcome != Outcome.PENDING],
+        **completion_of(participant),
+    }
 
 
-def completion_code(participant: Participant) -> str:
-    """Each person's own, where the researcher gave no code for all."""
-    recruitment = participant.experiment.recruitment
-    is_own = recruitment["platform"] == "other" and not recruitment["completion"]
-    return f"{derived_seed(participant.seed, 'code'):012X}"[:8] if is_own and participant.finished_at else ""
+def unsaved_session(experiment: Experiment, seat: Seat, order_seed: int, files_url: str) -> dict[str, Any]:
+    """Trials that are stored nowhere, so that a preview or a test run can never count."""
+    dealt = trials_at(seat, order_seed)
+    viewing = _viewing(experiment, experiment.revision, [trial.shown for trial in dealt], files_url)
+    return {"trials": [viewing.trial(position, trial.part, trial.shown) for position, trial in enumerate(dealt, 1)]}
 
 
 def completion_of(participant: Participant) -> dict[str, Any]:
     if participant.state != Participant.State.COMPLETE:
         return {"complete": False}
-    way_out = ending(participant.experiment.recruitment, "completion", participant.platform_id)
-    return {"complete": True, "ending": {"code": code} if (code := completion_code(participant)) else way_out}
-
-
-def page_texts(experiment: Experiment) -> dict[str, Any]:
-    """The wording, scale and language of a page or sheet for participants."""
-    texts, suffix, labels = wording_of(experiment), experiment.task.replace("-", "_"), list(experiment.scale_labels)
-    if labels:
-        labels[0], labels[-1] = labels[0] or texts["scale_low"], labels[-1] or texts["scale_high"]
-    # Where we lack the language and the researcher has not translated the texts, they are in English.
-    page_language = experiment.language if "agree" in experiment.wording else wording_language(experiment.language)
-    return {
-        "experiment": experiment,
-        "texts": texts,
-        "instructions": texts[f"instructions_{suffix}"],
-        "prompt": texts[f"prompt_{suffix}"],
-        "questions": questions_of(experiment),
-        "labels": labels,
-        "labelled_throughout": any(labels[1:-1]),
-        "language": page_language,
-        "direction": direction(page_language),
-        "sentence_direction": direction(experiment.language),
-    }
-
-
-def preview_trials(experiment: Experiment, place: int, seed: int, audio_url: str) -> list[dict[str, Any]]:
-    """Trials that are stored nowhere, so that a preview or a test run can never count."""
-    items = trial_items(experiment, place, seed)
-    return [
-        _trial(materials_of(experiment), position, item.sentences, audio_url) for position, item in enumerate(items, 1)
-    ]
+    if participant.completion_code:
+        return {"complete": True, "ending": {"code": participant.completion_code}}
+    recruitment = participant.experiment.design.recruitment
+    return {"complete": True, "ending": ending(recruitment, "completion", participant.platform_id)}

@@ -9,9 +9,9 @@ from django.shortcuts import render
 
 from experiments.access import viewable
 from experiments.base.links import reach
-from experiments.design.checks import design_problems, estimated_minutes
+from experiments.design.duration import estimated_minutes
+from experiments.storage.readiness import problems_of
 from experiments.design.hints import design_hints
-from experiments.design.materials import materials_of
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
 from experiments.web.quick_start import KINDS
@@ -37,22 +37,22 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = viewable(request, pk)
-    materials = materials_of(experiment)
+    materials = experiment.materials
     context = {
         "experiment": experiment,
         "materials": materials,
-        "summary": design_summary(experiment, materials),
-        "hints": design_hints(experiment, materials),
+        "summary": design_summary(materials, experiment.seed),
+        "hints": design_hints(materials, experiment.is_draft),
     }
     if experiment.is_draft:
-        problems = design_problems(experiment)
+        problems = problems_of(experiment)
         context |= {
             "problems": problems,
             "minutes": estimated_minutes(materials),
             "blocked": any(problem.blocking for problem in problems),
         }
     else:
-        context["platform"] = PLATFORMS[experiment.recruitment["platform"]]
+        context["platform"] = PLATFORMS[experiment.design.recruitment.platform]
         context["has_sheets"] = experiment.participants.filter(on_paper=True).exists()
         context |= {"progress": progress_of(experiment), "link": survey_link(request, experiment), "reach": reach()}
     return render(request, "surveys/overview.html", context)

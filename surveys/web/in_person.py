@@ -11,16 +11,18 @@ from rest_framework.exceptions import ValidationError
 from experiments.access import editable, viewable
 from experiments.base.errors import Conflict
 from experiments.base.links import reach
-from experiments.design.questions import Question, questions_of
+from experiments.design.document import Question
+from experiments.design.questions import worded_questions
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
-from experiments.task_kinds import TASKS, Task
+from experiments.tasks import YesNo
 from experiments.web.requests import survey_link
 
 from ..models import Participant
 from ..records.exclusions import broken_rule, is_reinstated
-from ..taking.paper import SKIPPED, Typed, add_sheets, discard_sheet, enter_sheet, typed_form, version_of
-from ..taking.session import page_texts, session_of
+from ..taking.paper import SKIPPED, add_sheets, as_typed, beyond_paper, discard_sheet, enter_sheet, task_on_paper, version_of
+from ..taking.session import session_of
+from ..taking.texts import page_texts
 
 
 def classroom(request: HttpRequest, pk: int) -> HttpResponse:
@@ -49,24 +51,24 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
                 add_sheets(experiment, count, _whole_number(form.get("newest", "")))
             return redirect("paper", pk)
         except (ValidationError, Conflict) as error:
-            full = getattr(error, "code", "") == "full"
-            errors = (
-                ["There are not that many places left. Plan more participants in the settings."]
-                if full
-                else errors_of(error)
-            )
+            errors = errors_of(error)
+            if isinstance(error, Conflict) and error.code == "full":
+                errors = ["There are not that many places left. Plan more participants in the settings."]
     waiting = any(sheet.state == Participant.State.STARTED for sheet in sheets)
     newest = max((sheet.number for sheet in sheets), default=0)
     context = {"experiment": experiment, "sheets": sheets, "waiting": waiting, "newest": newest, "errors": errors}
+    context["beyond_paper"] = beyond_paper(experiment.materials)
     return render(request, "surveys/paper.html", context)
 
 
 def _paper_instructions(experiment: Experiment, shown: dict[str, Any]) -> str:
-    """Paper has no slider to move. A researcher's own instructions still come before our usual ones."""
-    own = experiment.wording
-    if experiment.task != Task.SLIDER or ("instructions_slider" in own and "instructions_on_paper_slider" not in own):
+    """A task may have other instructions for paper. A researcher's own still come before our usual ones."""
+    own = experiment.design.wording
+    on_screen = shown["task"].wording_key("instructions")
+    on_paper = shown["task"].wording_key("instructions_on_paper")
+    if on_screen in own and on_paper not in own:
         return shown["instructions"]
-    return shown["texts"]["instructions_on_paper_slider"]
+    return shown["texts"].get(on_paper, shown["instructions"])
 
 
 def printable(request: HttpRequest, pk: int) -> HttpResponse:
@@ -88,11 +90,11 @@ def _as_field(answer: Any) -> str:
 def _from_field(question: Question, text: str, stored: Any) -> Any:
     if text == _as_field(stored):
         return stored
-    if text.strip() == SKIPPED and text not in question["options"]:
+    if text.strip() == SKIPPED and text not in question.options:
         return None
-    if question["type"] == "yes-no":
+    if question.type == "yes-no":
         return {"true": True, "false": False}.get(text, text)
-    if question["type"] == "number":
+    if question.type == "number":
         with suppress(ValueError):  # What can't be converted is refused later, by name.
             return float(text)
     return text
@@ -100,8 +102,8 @@ def _from_field(question: Question, text: str, stored: Any) -> Any:
 
 def _ticks(question: Question, stored: Any) -> dict[str, str]:
     """The label of each box that can be ticked, by its value. A question whose answer is written has none."""
-    ticks = {option: option for option in question["options"]}
-    if question["type"] == "yes-no":
+    ticks = {option: option for option in question.options}
+    if question.type == "yes-no":
         ticks = {"true": "Yes", "false": "No"}
     if ticks and stored is not None:
         ticks.setdefault(_as_field(stored), f"{stored} (no longer offered)")
@@ -110,18 +112,10 @@ def _ticks(question: Question, stored: Any) -> dict[str, str]:
 
 def _question_rows(sheet: Participant, fields: dict[str, str | None]) -> list[dict[str, Any]]:
     rows = []
-    for question in questions_of(sheet.experiment):
-        ticks = _ticks(question, sheet.background.get(question["key"]))
-        rows.append(question | {"ticks": ticks.items(), "answer": fields[question["key"]]})
+    for question in worded_questions(sheet.experiment.design):
+        ticks = _ticks(question, sheet.background.get(question.key))
+        rows.append({"key": question.key, "type": question.type, "text": question.text, "ticks": ticks.items(), "answer": fields[question.key]})
     return rows
-
-
-def _stored_items(sheet: Participant) -> Typed:
-    blank = SKIPPED if sheet.state == Participant.State.COMPLETE else ""
-    return {
-        position: (typed_form(sheet.experiment.task, value) or blank, typed_form(Task.YES_NO, reply) or blank)
-        for position, value, reply in sheet.trials.values_list("position", "value", "question_answer")
-    }
 
 
 def _saved_message(sheet: Participant, earlier_exclusion: str) -> str:
@@ -142,8 +136,9 @@ def enter(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     sheets = experiment.participants.filter(on_paper=True)
     sheet = get_object_or_404(sheets, number=number)
     version = version_of(sheet)
-    typed = _stored_items(sheet)
-    keys = [question["key"] for question in experiment.questions]
+    task = task_on_paper(experiment)
+    typed = {trial.position: as_typed(task, trial) for trial in sheet.trials.all()}
+    keys = [question.key for question in experiment.design.questions]
     # None leaves a question with nothing ticked, where "" ticks “Left blank”.
     fields: dict[str, str | None] = dict.fromkeys(keys)
     if sheet.state == Participant.State.COMPLETE:
@@ -155,7 +150,7 @@ def enter(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         fields = {key: form.get(f"about-{key}") for key in keys}
         background = {
             key: _from_field(question, fields[key] or "", sheet.background.get(key))
-            for key, question in zip(keys, experiment.questions, strict=True)
+            for key, question in zip(keys, experiment.design.questions, strict=True)
         }
         earlier_exclusion = sheet.exclusion
         try:
@@ -169,7 +164,6 @@ def enter(request: HttpRequest, pk: int, number: int) -> HttpResponse:
             messages.success(request, _saved_message(sheet, earlier_exclusion))
             following = sheets.filter(state=Participant.State.STARTED, number__gt=number).first()
             return redirect("enter-sheet", pk, following.number) if following else redirect("paper", pk)
-    low, high = experiment.answer_range
     context = {
         "experiment": experiment,
         "sheet": sheet,
@@ -177,7 +171,7 @@ def enter(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "errors": errors,
         "trials": [(trial, *typed[trial["position"]]) for trial in session_of(sheet)["trials"]],
         "questions": _question_rows(sheet, fields),
-        "answers": " ".join([SKIPPED, *(TASKS[experiment.task].paper_keys or map(str, range(low, high + 1)))]),
-        "replies": " ".join([SKIPPED, *TASKS[Task.YES_NO].paper_keys]),
+        "answers": " ".join([SKIPPED, *task.paper_answers]),
+        "replies": " ".join([SKIPPED, *YesNo().paper_answers]),
     }
     return render(request, "surveys/enter_sheet.html", context)

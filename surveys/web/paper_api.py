@@ -45,6 +45,9 @@ class OneSheet(APIView):
         entry = EntrySerializer().run_validation(request.data)
         if len(entry["answers"]) != (items := sheet.trials.count()):
             raise serializers.ValidationError({"answers": [f"This sheet has {items} items."]})
-        typed = {position: answer.partition(" ")[::2] for position, answer in enumerate(entry["answers"], 1)}
+        typed = {}
+        for position, answer in enumerate(entry["answers"], 1):
+            judgment, _, reply = answer.partition(" ")
+            typed[position] = (judgment, reply)
         enter_sheet(sheet, typed, entry["background"])
         return Response(_described(sheet))

@@ -10,19 +10,20 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from experiments.base.errors import Conflict
-from experiments.design.fields import Label
-from experiments.design.questions import is_screened_out, read_background
-from experiments.design.recordings import audio_response
+from experiments.design.questions import Background, opening_questions
+from experiments.design.validation import one_line
+from experiments.storage.recordings import audio_response
 from experiments.design.recruitment import ending, id_in, real_id
 from experiments.models import Experiment, Recording, new_seed
 from experiments.rates.counting import source_of
 
+from ..assignment.seats import Seat
 from ..models import Participant
 from ..records.erasure import delete_participant
 from ..taking.answers import store_answer
 from ..taking.comments import add_comment
 from ..taking.enrolment import REFUSALS, enrol, refusal_by_state
-from ..taking.session import completion_of, preview_trials, session_of
+from ..taking.session import completion_of, session_of, unsaved_session
 
 SCREENED = {"detail": "This survey is for other speakers.", "code": "screened"}
 
@@ -33,10 +34,13 @@ class StartSerializer(serializers.Serializer):
     start_key = serializers.RegexField(
         r"^[\w-]{16,64}\Z", default="", help_text="Any random string. Starting again with it resumes."
     )
-    platform_id = Label(max_length=200, default="", allow_blank=True)
+    platform_id = serializers.CharField(max_length=200, default="", allow_blank=True)
     id_was_typed = serializers.BooleanField(default=False, help_text="If so, it resumes nobody's survey.")
     background = serializers.DictField(default=dict)
     test = serializers.BooleanField(default=False, help_text="If so, 200 with trials and no token. Nothing is stored.")
+
+    def validate_platform_id(self, platform_id: str) -> str:
+        return one_line(platform_id, "An ID")
 
     def validate_consent(self, consent: bool) -> bool:
         if not consent:
@@ -53,35 +57,38 @@ def _participant(token: str) -> Participant:
     return get_object_or_404(Participant.objects.select_related("experiment"), token=token)
 
 
-def _start_test_run(experiment: Experiment, background: dict[str, Any]) -> Response:
+def _start_test_run(experiment: Experiment, background: Background) -> Response:
     if refusal := refusal_by_state(experiment):
         raise Conflict(REFUSALS[refusal], refusal)
-    if is_screened_out(experiment, background):
+    if experiment.questionnaire.screens_out(background):
         return Response(SCREENED, status=409)
     seed = new_seed()
     place = seed % experiment.planned_participants
-    return Response({"trials": preview_trials(experiment, place, seed, f"/api/surveys/{experiment.slug}/audio/")})
+    seat = Seat(experiment.materials, experiment.seed, place, experiment.questionnaire.group_of(background))
+    return Response(unsaved_session(experiment, seat, seed, f"/api/surveys/{experiment.slug}/audio/"))
 
 
 class Participants(Public):
     def post(self, request: Request, slug: str) -> Response:
         experiment = get_object_or_404(Experiment, slug=slug, deleted_at=None, imported=False)
         start = StartSerializer().run_validation(request.data)
-        background = read_background(experiment, start["background"])
+        background = experiment.questionnaire.read(start["background"])
+        if not experiment.questionnaire.screens_out(background):
+            experiment.questionnaire.require([one.key for one in opening_questions(experiment.design)], background)
         if start["test"]:
             return _start_test_run(experiment, background)
         participant = enrol(
             experiment,
             start_key=start["start_key"],
             platform_id=real_id(start["platform_id"])
-            or id_in(request.query_params.dict(), experiment.recruitment["platform"]),
+            or id_in(request.query_params.dict(), experiment.design.recruitment.platform),
             id_was_typed=start["id_was_typed"],
             background=background,
             accepted_version=start["consent_version"],
             source=source_of(request),
         )
         if participant.state == Participant.State.SCREENED_OUT:
-            way_out = ending(experiment.recruitment, "screen_out", participant.platform_id)
+            way_out = ending(experiment.design.recruitment, "screen_out", participant.platform_id)
             return Response({**SCREENED, "ending": way_out}, status=409)
         return Response(session_of(participant), status=201)
 

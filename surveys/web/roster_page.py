@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from experiments.access import editable, owned, viewable
 from experiments.web.requests import refusal_shown
 
-from ..models import Participant
+from ..models import Participant, consent_version
 from ..records.erasure import anonymise, delete_participant
 from ..records.exclusions import (
     apply_rules_again,
@@ -21,7 +21,6 @@ from ..records.exclusions import (
     rule_descriptions,
 )
 from ..records.participants import described
-from ..taking.enrolment import consent_version
 
 PER_PAGE = 50
 
@@ -37,7 +36,7 @@ def roster(request: HttpRequest, pk: int) -> HttpResponse:
     rows = described(experiment, list(page))
     for row, participant in zip(rows, page, strict=True):
         has_answers = participant.state != Participant.State.SCREENED_OUT
-        row["can_be_excluded"] = has_answers and not participant.exclusion and not experiment.is_snap
+        row["can_be_excluded"] = has_answers and not participant.exclusion and not experiment.dealing.is_sealed
         row["is_reinstated"] = is_reinstated(participant)
         if "ids" in request.GET and experiment.can_edit:
             row["platform_id"] = participant.platform_id
@@ -48,7 +47,7 @@ def roster(request: HttpRequest, pk: int) -> HttpResponse:
         "any": {key: any(row[key] for row in rows) for key in ("checks", "questions")},
         "has_ids": experiment.participants.exclude(platform_id="").exists(),
         "consent_texts": [(consent_version(one.text), one) for one in experiment.consent_texts.all()],
-        "rules": rule_descriptions(experiment),
+        "rules": rule_descriptions(experiment.materials),
         "just_included": request.session.pop(_undo_key(pk), None),
     }
     return render(request, "surveys/roster.html", context)
@@ -91,5 +90,5 @@ def change_participant(request: HttpRequest, pk: int, number: int) -> HttpRespon
 def anonymise_all(request: HttpRequest, pk: int) -> HttpResponse:
     with refusal_shown(request):
         anonymise(owned(request, pk))
-        messages.success(request, "Platform IDs, dates and times, and all typed text are erased.")
+        messages.success(request, "Platform IDs, dates and times, comments and typed background answers are erased.")
     return redirect("roster", pk)

@@ -1,5 +1,6 @@
 """The page that participants see, a test run of it, and the researcher's preview."""
 
+from functools import lru_cache
 from typing import Any
 
 from django.contrib import messages
@@ -12,27 +13,35 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from experiments.access import viewable
-from experiments.design.materials import materials_of
-from experiments.design.recordings import awaited_names
+from experiments.storage.recordings import awaited_names
 from experiments.design.recruitment import PLATFORMS, ending, id_in, is_platform_preview
-from experiments.models import Experiment, new_seed
+from experiments.models import Experiment, Recording, materials_at, new_seed
 
-from ..taking.enrolment import consent_version, refusal_by_state, refusal_for_visitor
-from ..taking.session import page_texts, preview_trials
+from ..assignment.dealing import seat_for_list
+from ..models import consent_version
+from ..taking.enrolment import refusal_by_state, refusal_for_visitor
+from ..taking.session import unsaved_session
+from ..taking.texts import page_texts
 from .list_page import asked_list
 
 TEST_ID = "TEST"
+
+
+@lru_cache(maxsize=64)
+def _types_to_play(experiment: int, stamp: str) -> list[str]:
+    """Kept, as a pool can have tens of thousands of recordings, and none that a design names is ever replaced."""
+    named = materials_at(experiment, stamp).media["audio"]
+    recordings = Recording.objects.filter(experiment=experiment).values_list("name", "content_type")
+    return sorted({kind for name, kind in recordings if name in named and kind})
 
 
 def _page(request: HttpRequest, experiment: Experiment, setup: dict[str, Any], **context: Any) -> HttpResponse:
     """`setup` is for the page's script, and `context` for its template."""
     context |= page_texts(experiment)
     platform_id = setup["platformId"]
-    platform = PLATFORMS[experiment.recruitment["platform"]]
+    platform = PLATFORMS[experiment.design.recruitment.platform]
     lacks_id = bool(platform.id_parameter) and not platform_id
-    names = {sentence.audio for sentence in materials_of(experiment).sentences.values()}
-    has_audio = any(names)
-    recordings = experiment.recordings.values_list("name", "content_type") if has_audio else ()
+    has_audio = bool(experiment.materials.media["audio"])
     context |= {
         "has_audio": has_audio,
         "asks_for_id": lacks_id and platform.id_can_be_typed,
@@ -40,9 +49,9 @@ def _page(request: HttpRequest, experiment: Experiment, setup: dict[str, Any], *
         "setup": {
             "slug": experiment.slug,
             "lacksCredit": lacks_id and not platform.id_can_be_typed,
-            "audioTypes": sorted({kind for name, kind in recordings if name in names}),
+            "audioTypes": _types_to_play(experiment.pk, experiment.stamp) if has_audio else [],
             "consentVersion": consent_version(context["texts"]["consent"]),
-            "declined": ending(experiment.recruitment, "no_consent", platform_id),
+            "declined": ending(experiment.design.recruitment, "no_consent", platform_id),
             "startUrl": reverse("api-participants", args=[experiment.slug]),
             **setup,
         },
@@ -52,7 +61,7 @@ def _page(request: HttpRequest, experiment: Experiment, setup: dict[str, Any], *
 
 @gzip_page  # Safe, as this page holds no secret.
 def _real_run(request: HttpRequest, experiment: Experiment, is_researcher: bool) -> HttpResponse:
-    platform_id = id_in(request.GET.dict(), experiment.recruitment["platform"])
+    platform_id = id_in(request.GET.dict(), experiment.design.recruitment.platform)
     setup = {"platformId": platform_id, "refusal": refusal_for_visitor(experiment, platform_id)}
     response = _page(request, experiment, setup, offers_test=is_researcher and "shared" not in request.GET)
     if experiment.deleted_at:
@@ -62,16 +71,16 @@ def _real_run(request: HttpRequest, experiment: Experiment, is_researcher: bool)
 
 def _test_run(request: HttpRequest, experiment: Experiment, own: Experiment | None) -> HttpResponse:
     """Anyone can ask for one, so the codes that earn payment are shown only to those who can read them in Settings."""
-    platform_id = id_in(request.GET.dict(), experiment.recruitment["platform"]) or TEST_ID
+    platform_id = id_in(request.GET.dict(), experiment.design.recruitment.platform) or TEST_ID
     shows_endings = own is not None and own.can_edit
     setup: dict[str, Any] = {"platformId": platform_id, "test": {"finished": {}, "screened": {}}}
     if shows_endings:
         setup["test"] = {
-            "finished": ending(experiment.recruitment, "completion", platform_id),
-            "screened": ending(experiment.recruitment, "screen_out", platform_id),
+            "finished": ending(experiment.design.recruitment, "completion", platform_id),
+            "screened": ending(experiment.design.recruitment, "screen_out", platform_id),
         }
     setup["refusal"] = refusal_by_state(experiment)
-    hides_endings = bool(experiment.recruitment["platform"]) and not shows_endings
+    hides_endings = bool(experiment.design.recruitment.platform) and not shows_endings
     return _page(request, experiment, setup, testing=True, is_researcher=own is not None, hides_endings=hides_endings)
 
 
@@ -79,7 +88,7 @@ def _is_test(request: HttpRequest, experiment: Experiment, is_researcher: bool) 
     if "test" in request.GET or is_platform_preview(request.GET.dict()):
         return True
     # A platform's people use their own browsers. With no platform, a speaker may be sitting at the researcher's.
-    return is_researcher and bool(experiment.recruitment["platform"]) and "shared" not in request.GET
+    return is_researcher and bool(experiment.design.recruitment.platform) and "shared" not in request.GET
 
 
 @login_not_required
@@ -102,6 +111,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, "The preview needs the recordings that have not been uploaded yet.")
         return redirect(experiment)
     shown, lists = asked_list(request, experiment)
-    trials = preview_trials(experiment, shown - 1, new_seed(), reverse("api-recordings", args=[pk]))
-    setup = {"platformId": TEST_ID, "preview": trials}
+    seat = seat_for_list(experiment.materials, experiment.seed, shown)
+    session = unsaved_session(experiment, seat, new_seed(), reverse("api-recordings", args=[pk]))
+    setup = {"platformId": TEST_ID, "preview": session["trials"]}
     return _page(request, experiment, setup, previewing=True, shown_list=shown, lists=lists)

@@ -6,7 +6,6 @@ the design like any other, and can be undone.
 
 import hashlib
 import os.path
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,9 +19,8 @@ from ..base.disk import written_whole
 from ..base.errors import Conflict
 from ..limits import LARGEST_RECORDING, MOST_SENTENCES
 from ..models import Experiment, Recording
-from .audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of
-from .fields import clean_text
-from .validation import errors_of
+from ..design.audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of
+from ..design.validation import clean_text, errors_of
 
 LONGEST_NAME = 200
 # In place of a digest, for a recording that the design names and that has not been uploaded yet.
@@ -44,16 +42,23 @@ def uploaded_recordings(experiment: Experiment) -> QuerySet[Recording]:
     return experiment.recordings.exclude(digest=AWAITED)
 
 
-def await_recordings(experiment: Experiment, names: Iterable[str | None]) -> None:
-    """Lets a new experiment's design name recordings, which can only be uploaded once it exists."""
-    wanted = {clean_text(name, "A recording's name", LONGEST_NAME) for name in names if name}
-    Recording.objects.bulk_create(Recording(experiment=experiment, name=name, digest=AWAITED) for name in wanted)
+def await_recordings(experiment: Experiment) -> None:
+    """Lets a new experiment's design name files, which can only be uploaded once it exists."""
+    names = [clean_text(name, "A file's name", LONGEST_NAME) for name in experiment.materials.files]
+    Recording.objects.bulk_create(Recording(experiment=experiment, name=name, digest=AWAITED) for name in names)
+
+
+def refuse_absent_files(experiment: Experiment) -> None:
+    named = experiment.materials.files
+    if named and (absent := sorted(set(named) - set(experiment.recordings.values_list("name", flat=True)))):
+        messages = [f"No recording called “{name}” has been uploaded." for name in absent[:20]]
+        raise ValidationError({"contrasts": messages})
 
 
 def awaited_names(experiment: Experiment) -> list[str]:
-    """Of the recordings that a sentence is still waiting for."""
-    waiting = experiment.sentences.filter(recording__digest=AWAITED).order_by("number")
-    return list(dict.fromkeys(waiting.values_list("recording__name", flat=True)))
+    """Of the files that the design is still waiting for."""
+    awaited = set(experiment.recordings.filter(digest=AWAITED).values_list("name", flat=True))
+    return [name for name in experiment.materials.files if name in awaited]
 
 
 def _checked(upload: Any, must_play: bool) -> CheckedFile:

@@ -1,4 +1,4 @@
-"""The parts of a design document and their values in words, for someone who must choose between two versions."""
+"""The fields of a design document and their values in words, for someone who must choose between two versions."""
 
 from datetime import datetime
 from typing import Any
@@ -23,7 +23,7 @@ SETTING_NAMES = {
 }
 TEXT_NAMES = {"title": "Public title", "consent": "Consent", "advice": "Advice"}
 TASK_TEXT_NAMES = {"instructions": "Instructions", "prompt": "The question"}  # Their keys end in the task.
-PART_NAMES = {"audio": "recording", "question_answer": "the question's answer", "expected": "known to be"}
+FIELD_NAMES = {"audio": "recording", "question_answer": "the question's answer", "expected": "known to be"}
 NOTHING = "(nothing)"
 
 
@@ -32,15 +32,15 @@ def text_name(key: str) -> str:
     return name or f"“{default_wording('en')[key]}”"
 
 
-def setting_name(key: str, part: str = "") -> str:
-    if key == "wording" and part:
-        return text_name(part)
-    name = part or key
+def setting_name(key: str, field: str = "") -> str:
+    if key == "wording" and field:
+        return text_name(field)
+    name = field or key
     return SETTING_NAMES.get(name) or name.replace("_", " ").capitalize()
 
 
-def part_name(place: str, part: str) -> str:
-    return place if part == "text" else f"{place}, {PART_NAMES.get(part, part)}"
+def field_name(place: str, field: str) -> str:
+    return place if field == "text" else f"{place}, {FIELD_NAMES.get(field, field)}"
 
 
 def described(value: Any) -> str:
@@ -63,12 +63,12 @@ def _entry(entry: dict[str, Any]) -> str:
         return "; ".join([f"{entry['name']}: {', '.join(entry['levels'])}", *between])
     if "admit" in entry:
         admit = entry["admit"] and f"admits {described(entry['admit'])}"
-        parts = [entry["key"], entry["text"], TYPES[entry["type"]], entry["options"], admit]
+        pieces = [entry["key"], entry["text"], TYPES[entry["type"]], entry["options"], admit]
     elif "segments" in entry:
-        parts = [entry["segments"]]
+        pieces = [entry["segments"]]
     else:
-        parts = list(entry.values())
-    return " · ".join(described(part) for part in parts if part not in (None, "", []))
+        pieces = list(entry.values())
+    return " · ".join(described(piece) for piece in pieces if piece not in (None, "", []))
 
 
 def contrast_summary(contrast: dict[str, Any] | None) -> str:

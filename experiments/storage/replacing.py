@@ -3,26 +3,25 @@
 from django.db import transaction
 
 from ..models import Experiment
-from .document import Document
-from .materials import materials_of
-from .merging import SENTENCE_KEYS
-from .storage import document_of, update_experiment
+from ..design.document import SENTENCE_KEYS
+from ..design.short_forms import Document, document_of
+from .saving import update_experiment
 
 MOST_SET_ASIDE = 10
 
 
 def sentences_in(document: Document) -> Document:
-    return {key: document[key] for key in SENTENCE_KEYS}
+    return {key: document.get(key, []) for key in SENTENCE_KEYS}
 
 
 @transaction.atomic
 def replace_sentences(experiment: Experiment, document: Document) -> None:
     experiment.lock()
-    before = sentences_in(document_of(experiment))
-    sentences = list(materials_of(experiment).sentences.values())
+    before = sentences_in(document_of(experiment.design))
+    sentences = list(experiment.materials.sentences.values())
     update_experiment(experiment, sentences_in(document))
-    if sentences and sentences_in(document_of(experiment)) != before:
-        first = sentences[0].text or sentences[0].audio or ""
+    if sentences and sentences_in(document_of(experiment.design)) != before:
+        first = sentences[0].caption
         experiment.set_aside.create(document=before, sentence_count=len(sentences), first_sentence=first)
         oldest = list(experiment.set_aside.values_list("pk", flat=True)[MOST_SET_ASIDE:])
         experiment.set_aside.filter(pk__in=oldest).delete()

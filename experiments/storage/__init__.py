@@ -1,0 +1,1 @@
+"""Saving designs and recordings, and changing what is saved."""

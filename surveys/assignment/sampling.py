@@ -1,0 +1,112 @@
+"""A sample of a part's trials for each place.
+
+A pool is shuffled and read round and round, each place taking the next stretch. So the places that are filled judge
+every item equally often, to within one. No count is kept, and whoever takes a drop-out's place gets the same items.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from math import gcd
+from random import Random
+from typing import NamedTuple
+
+from experiments.design.document import Role
+from experiments.design.materials import ContrastMaterials, PartMaterials, Stimulus
+
+from .seats import Seat
+from .seeded import derived_seed, shuffled
+
+ALWAYS_GIVEN = (Role.CHECK, Role.PRACTICE)
+
+
+class Slot(NamedTuple):
+    """A position on every list of a contrast, or among the part's other stimuli."""
+
+    contrast: ContrastMaterials | None
+    position: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Slots that have the same number of lists. A run of places reads one stretch, and so covers each list."""
+
+    list_count: int
+    strata: list[list[Slot]]  # by condition or role
+    size: int
+
+
+@lru_cache(maxsize=32)
+def _always_given(part: PartMaterials) -> list[Stimulus]:
+    """Checks and practice items count towards a sample, but are themselves sampled only where there is nothing else."""
+    always = [stimulus for stimulus in part.others if stimulus.source.role in ALWAYS_GIVEN]
+    has_room = len(always) < min(part.settings.sample or len(part.first_list), len(part.first_list))
+    return always if has_room else []
+
+
+@lru_cache(maxsize=32)
+def _pools(part: PartMaterials) -> list[Pool]:
+    strata: dict[int, dict[Hashable, list[Slot]]] = defaultdict(lambda: defaultdict(list))
+    for contrast in part.contrasts:
+        for position, stimulus in enumerate(contrast.by_list.get(1, [])):
+            strata[contrast.list_count][contrast.index, stimulus.condition].append(Slot(contrast, position))
+    always = set(_always_given(part))
+    for position, stimulus in enumerate(part.others):
+        if stimulus not in always:
+            strata[1][stimulus.source.role].append(Slot(None, position))
+    return [Pool(lists, list(own.values()), sum(map(len, own.values()))) for lists, own in strata.items()]
+
+
+@lru_cache(maxsize=64)
+def _interleaved(pool: Pool, seed: int) -> list[Slot]:
+    """Shuffled so that any stretch has each condition, and the fillers, in proportion."""
+    generator = Random(seed)
+    placed = []
+    for stratum in pool.strata:
+        offset = generator.random()
+        placed += [((rank + offset) / len(stratum), slot) for rank, slot in enumerate(shuffled(stratum, generator))]
+    placed.sort(key=lambda entry: entry[0])
+    return [slot for _, slot in placed]
+
+
+def _shares(pools: list[Pool], count: int) -> list[int]:
+    """In proportion to the pools' sizes, and adding up to the count."""
+    total = sum(pool.size for pool in pools)
+    shares: list[int] = []
+    so_far = 0
+    for pool in pools:
+        so_far += pool.size
+        shares.append(round(min(count, total) * so_far / total) - sum(shares))
+    return shares
+
+
+def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[Slot]:
+    """`first` is the part that the stretch starts in."""
+    reader = seat.turn // pool.list_count
+    if first.settings.group not in seat.materials.design.groups:
+        reader = reader * seat.materials.group_count + seat.place % seat.materials.group_count
+    # It is shuffled again whenever a stretch ends exactly where the pool does, so that items keep no fixed company.
+    round_number, step = divmod(reader, pool.size // gcd(pool.size, length))
+    seed = derived_seed(seat.seed, "sample", sorted(first.settings.contents), seat.asked_group, round_number)
+    order = _interleaved(pool, seed)
+    return [order[(step * length + offset) % pool.size] for offset in range(length)]
+
+
+def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
+    """Parts that must not repeat each other share one stretch, and each takes its own piece of it."""
+    materials = seat.materials
+    chain = max((materials.chain_up_to(other) for other in materials.parts), key=lambda one: (part in one, len(one)))
+    always = _always_given(chain[0])
+    pools = _pools(chain[0])
+    shares = [_shares(pools, max(materials.trial_count(link) - len(always), 0)) for link in chain]
+    own = chain.index(part)
+    stimuli = list(always)
+    for index, pool in enumerate(pools):
+        lengths = [share[index] for share in shares]
+        stretch = _stretch(seat, chain[0], pool, min(sum(lengths), pool.size))
+        start = sum(lengths[:own])
+        for contrast, position in stretch[start : start + lengths[own]]:
+            listed = contrast.by_list.get(seat.lists[contrast.index], []) if contrast else chain[0].others
+            stimuli += listed[position : position + 1]  # A draft's list may have a gap there.
+    return stimuli
