@@ -30,6 +30,7 @@ AAC_SYNC = re.compile(rb"\xff[\xf0\xf1\xf8\xf9]")
 FLAC_SYNC = (b"\xff\xf8", b"\xff\xf9")
 LONGEST_FLAC_FRAME = 2**17
 SIGNATURE_LENGTH = 8192
+CLOSING_TAG_LENGTH = 128
 
 
 class AudioFormat(NamedTuple):
@@ -45,7 +46,9 @@ def _without_tags(content: bytes) -> bytes:
         for byte in content[6:10]:
             length = length * 128 + byte
         content = content[10 + length :].lstrip(b"\0")
-    return content[:-128] if content[-128:].startswith(b"TAG") else content
+    if content[-CLOSING_TAG_LENGTH:].startswith(b"TAG"):
+        return content[:-CLOSING_TAG_LENGTH]
+    return content
 
 
 def _wav_chunks(content: bytes) -> dict[bytes, tuple[int, int]]:
@@ -86,7 +89,8 @@ def _mp3_frame_length(content: bytes, position: int) -> int:
     if len(header) < 3 or not MP3_SYNC.match(header):
         return 0
     version = (header[1] >> 3) & 3
-    kilobits = (MPEG_1_KILOBITS if version == MPEG_1 else MPEG_2_KILOBITS)[header[2] >> 4]
+    bit_rates = MPEG_1_KILOBITS if version == MPEG_1 else MPEG_2_KILOBITS
+    kilobits = bit_rates[header[2] >> 4]
     rate_index = (header[2] >> 2) & 3
     if not kilobits or rate_index == 3:
         return 0
@@ -110,8 +114,8 @@ def _mp3_is_whole(content: bytes) -> bool:
     if position is None:
         return False
     stated = MP3_BYTE_COUNT.search(content, position, position + 64)
-    # Encoders differ on whether the count includes the closing tag, of 128 bytes.
-    if stated and int.from_bytes(stated[1]) > len(content) + 128:
+    # Encoders differ on whether the count includes the closing tag.
+    if stated and int.from_bytes(stated[1]) > len(content) + CLOSING_TAG_LENGTH:
         return False
     while length := _mp3_frame_length(content, position):
         position += length
@@ -214,6 +218,7 @@ def format_of(content: bytes) -> AudioFormat | None:
     for candidate in (_without_tags(content), content):
         if MP3_SYNC.match(candidate):  # It knows only half of these.
             return MP3
-        if candidate and (found := FORMATS.get(filetype.guess_mime(candidate[:SIGNATURE_LENGTH]))):
-            return found
+        guessed = filetype.guess_mime(candidate[:SIGNATURE_LENGTH]) if candidate else None
+        if guessed in FORMATS:
+            return FORMATS[guessed]
     return None

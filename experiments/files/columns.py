@@ -4,104 +4,111 @@ import re
 from collections import Counter
 from dataclasses import replace
 from statistics import mean
+from typing import NamedTuple
 
-import regex
-
-from ..text.words import UNSPACED
+from ..text.words import ends_like_a_sentence, folded, is_sentence
 from .entries import expectation
 from .sheets import Row, Sheet
-from .tables import ROWS_ABOVE_HEADER, Table, find_header, folded, table_from
+from .tables import ROWS_ABOVE_HEADER, Table, find_header, table_from
 
-# Each use of a column, with its name on the page and the headings that suggest it, best first.
+
+class Use(NamedTuple):
+    name: str  # on the page
+    headings: str = ""  # those that suggest it, best first, with spaces between them
+
+
 USES = {
-    "sentence": (
+    "sentence": Use(
         "Sentence",
-        (
-            "sentence sentences content stimulus stimuli stim text sent satz phrase "
-            "frase oración 句子 文 предложение frase cümle 문장"
-        ),
+        "sentence sentences content stimulus stimuli stim text sent satz phrase "
+        "frase oración 句子 文 предложение cümle 문장",
     ),
-    "set": (
+    "set": Use(
         "Set",
-        (
-            "set setid setnumber item itemnumber itemnum itemno itemnr itemid items "
-            "lexicalization tokenset pair pairid id number no nr num nummer numéro número номер 編號 编号 番号"
-        ),
+        "set setid setnumber item itemnumber itemnum itemno itemnr itemid items "
+        "lexicalization tokenset pair pairid id number no nr num nummer numéro número номер 編號 编号 番号",
     ),
-    "condition": (
+    "condition": Use(
         "Condition",
-        (
-            "condition cond conditions conditionname bedingung condición version "
-            "條件 条件 условие condição condizione koşul 조건"
-        ),
+        "condition cond conditions conditionname bedingung condición version "
+        "條件 条件 условие condição condizione koşul 조건",
     ),
-    "factor": ("Factor", ""),
-    "contrast": ("Contrast", "contrast experiment materials exp subexperiment phenomenon"),
-    "role": ("Target or filler", ""),
-    "expected": ("Known good or bad", "expected"),
-    "starred": ("Predicted worse", "starred"),
-    "context": ("Context", "context kontext contexto contexte reading preamble"),
-    "audio": ("Recording", "audio recording audiofile sound soundfile"),
-    "question": ("Question", "question question1 comprehensionquestion frage"),
-    "answer": ("Question's answer", "answer correctanswer questionanswer correct"),
-    "transliteration": ("Transliteration", "transliteration romanization pinyin"),
-    "gloss": ("Gloss", "gloss glosses"),
-    "translation": ("Translation", "translation english meaning"),
-    "": ("Not used", ""),
+    "factor": Use("Factor"),
+    "contrast": Use("Contrast", "contrast experiment materials exp subexperiment phenomenon"),
+    "role": Use("Target or filler"),
+    "expected": Use("Known good or bad", "expected"),
+    "starred": Use("Predicted worse", "starred"),
+    "context": Use("Context", "context kontext contexto contexte reading preamble"),
+    "audio": Use("Recording", "audio recording audiofile sound soundfile"),
+    "question": Use("Question", "question question1 comprehensionquestion frage"),
+    "answer": Use("Question's answer", "answer correctanswer questionanswer correct"),
+    "transliteration": Use("Transliteration", "transliteration romanization pinyin"),
+    "gloss": Use("Gloss", "gloss glosses"),
+    "translation": Use("Translation", "translation english meaning"),
+    "": Use("Not used"),
 }
-_HEADINGS = {name: use for use, (_, names) in USES.items() for name in names.split()}
+_HEADINGS = {heading for use in USES.values() for heading in use.headings.split()}
 NAMED_LEVEL = re.compile(r"(factor|level)([123])")  # as in our own export: a factor's name, and its level
-_UNSPACED_RUN = regex.compile(rf"[{UNSPACED}]{{4}}")
-SAMPLE = 400
+SAMPLE = 400  # how many rows a guess looks at
 
 
-def ends_like_a_sentence(text: str) -> bool:
-    abbreviated_heading = len(text) < 6 and folded(text) in ("nr", "no", "num", "cond")
-    return not abbreviated_heading and bool(re.search(r"[.?!。？！؟।…]\W*(</\w+>)?$", text))
-
-
-def is_sentence(text: str) -> bool:
-    words = len(re.findall(r"\S*[^\W\d_]\S*", text))
-    return words >= 3 or (words >= 1 and ends_like_a_sentence(text)) or bool(_UNSPACED_RUN.search(text))
+def _is_known_heading(cell: str) -> bool:
+    if len(cell) >= 30 or ends_like_a_sentence(cell):
+        return False
+    says_good_or_bad = bool(expectation(cell)) and len(cell.split()) < 3
+    return says_good_or_bad or folded(cell) in _HEADINGS
 
 
 def known_headings(cells: list[str]) -> int:
-    short = [cell for cell in cells if len(cell) < 30 and not ends_like_a_sentence(cell)]
-    return sum(folded(cell) in _HEADINGS or (bool(expectation(cell)) and len(cell.split()) < 3) for cell in short)
+    return sum(map(_is_known_heading, cells))
+
+
+def _is_header(cells: list[str], rows_below: list[Row]) -> bool:
+    """For a row with no heading that we know: whether it is unlike the sentences below it."""
+    if not any(map(is_sentence, cells)):
+        return True
+    sentences = [cell for row in rows_below for cell in row.cells if is_sentence(cell)]
+    if not sentences:
+        return False
+    most_are_punctuated = 2 * sum(map(ends_like_a_sentence, sentences)) > len(sentences)
+    if most_are_punctuated:
+        return not any(map(ends_like_a_sentence, cells))
+    return max(map(len, cells)) < 0.6 * mean(map(len, sentences))
 
 
 def materials_table(sheet: Sheet) -> tuple[Table, list[Row]] | None:
     """The table and the rows above it, or None if the sheet has no table with sentences."""
-    rows, counts = sheet.rows, [sum(map(is_sentence, row.cells)) for row in sheet.rows[:SAMPLE]]
-    width = Counter(sum(map(bool, row.cells)) for row in reversed(rows[:SAMPLE])).most_common(1)[0][0]
+    rows = sheet.rows
+    sample = rows[:SAMPLE]
+    [(usual_width, _)] = Counter(row.filled for row in reversed(sample)).most_common(1)
 
     def recognised(cells: list[str]) -> int:
-        is_whole = sum(map(bool, cells)) >= min(width, 2) and not any(map(ends_like_a_sentence, cells))
-        return known_headings(cells) * is_whole
+        is_too_narrow = sum(map(bool, cells)) < min(usual_width, 2)
+        if is_too_narrow or any(map(ends_like_a_sentence, cells)):
+            return 0
+        return known_headings(cells)
 
-    at, found = find_header(sheet, recognised)
-    if found:
-        return _with_upper_headings(table_from(sheet, at), rows[:at])
-    if width < 2 or not any(counts):
+    start, known = find_header(sheet, recognised)
+    if known:
+        return _with_upper_headings(table_from(sheet, start), rows[:start])
+    if usual_width < 2 or not any(is_sentence(cell) for row in sample for cell in row.cells):
         return None
-    at = next(
-        index
-        for index, row in enumerate(rows)
-        if sum(map(bool, row.cells)) > max(width / 2, 1) or index > ROWS_ABOVE_HEADER
-    )
-    first, body = rows[at].cells, [cell for row in rows[at + 1 : SAMPLE] for cell in row.cells if is_sentence(cell)]
-    punctuated = 2 * sum(map(ends_like_a_sentence, body)) > len(body)
-    shorter = bool(body) and max(map(len, first)) < 0.6 * mean(map(len, body))
-    if not counts[at] or (not any(map(ends_like_a_sentence, first)) if punctuated else shorter):
-        return _with_upper_headings(table_from(sheet, at), rows[:at])
-    unnamed = Row(0, [""] * max(len(row.cells) for row in rows))
-    return table_from(Sheet(sheet.name, [unnamed, *rows[at:]], sheet.separator), 0), rows[:at]
+
+    # Titles are narrower than the table.
+    start = 0
+    while rows[start].filled <= max(usual_width / 2, 1) and start <= ROWS_ABOVE_HEADER:
+        start += 1
+    if _is_header(rows[start].cells, sample[start + 1 :]):
+        return _with_upper_headings(table_from(sheet, start), rows[:start])
+    blank_header = Row(0, [""] * max(len(row.cells) for row in rows))
+    headed = Sheet(sheet.name, [blank_header, *rows[start:]], sheet.separator)
+    return table_from(headed, 0), rows[:start]
 
 
 def _with_upper_headings(table: Table, above: list[Row]) -> tuple[Table, list[Row]]:
     """Headings that repeat, as null, that, null, that, take in those of the row above, where cells may be merged."""
     named = [name for name in table.header if name]
-    if not above or len(set(named)) == len(named) or sum(map(bool, above[-1].cells)) < 2:
+    if not above or len(set(named)) == len(named) or above[-1].filled < 2:
         return table, above
     upper = above[-1].cells + [""] * len(table.header)
     for index in range(1, len(upper)):

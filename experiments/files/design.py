@@ -6,23 +6,56 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, TypedDict
 
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
 from ..text.marks import expected_from, worse_among
 from . import FileError
-from .entries import Entry
+from .entries import Details, Entry
 
 KEYS = {"filler": "fillers", "practice": "practice", "check": "checks"}
-VARIES = re.compile(r"(.*?)( \(between speakers\))?( \(between sets\))?", re.DOTALL)
+_OPPOSITE = {"good": "bad", "bad": "good", "": ""}
+# How our own export ends the name of a factor.
+_BETWEEN_SPEAKERS = " (between speakers)"
+_BETWEEN_SETS = " (between sets)"
+# Ways to divide a condition's label, tried in turn. The last two cut only at the first separator, or at the last.
+_DIVISIONS = (r"[._/ ,]+", r"(?<=\w)[._\-/ ,]+", r"(?s)^(.+?)[._\-/ ,](.+)$", r"(?s)^(.+)[._\-/ ,](.+?)$")
+
+_Cells = dict[tuple[str, ...], Entry]  # one set's entries, by their levels
 
 
-def _distinct(values: Iterable[Any]) -> list[Any]:
+class _FactorJson(TypedDict):
+    name: str
+    levels: list[str]
+    between_speakers: bool
+    between_sets: bool
+
+
+class _SetJson(TypedDict):
+    label: str
+    sentences: list[Details | None]
+
+
+class _ContrastJson(TypedDict):
+    name: str
+    factors: list[_FactorJson]
+    starred: list[list[str]]
+    sets: list[_SetJson]
+
+
+class _ItemJson(TypedDict):
+    sentences: list[Details | None]
+    expected: str
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(values))
 
 
-def _sentence(entry: Entry) -> dict[str, Any] | None:
-    return {"text": entry.text, **entry.details} if entry.text or "audio" in entry.details else None
+def _sentence(entry: Entry | None) -> Details | None:
+    if entry is None or not entry.is_written:
+        return None
+    return {"text": entry.text, **entry.details}
 
 
 def without_marks(entries: list[Entry]) -> list[Entry]:
@@ -48,106 +81,134 @@ def with_marks_kept(entries: list[Entry]) -> list[Entry]:
 
 def crossed_parts(conditions: list[str]) -> dict[str, tuple[str, ...]]:
     """Labels such as that_subj and null_obj as the levels of several factors, if they cross fully."""
-    for pattern in (r"[._/ ,]+", r"(?<=\w)[._\-/ ,]+", r"(?s)^(.+?)[._\-/ ,](.+)$", r"(?s)^(.+)[._\-/ ,](.+?)$"):
+    for pattern in _DIVISIONS:
         parts = {label: tuple(filter(None, re.split(pattern, label))) for label in conditions}
-        if len(sizes := {len(own) for own in parts.values()}) == 1 and 1 < min(sizes) <= MOST_FACTORS:
-            counts = [len(set(column)) for column in zip(*parts.values(), strict=True)]
-            if min(counts) > 1 and prod(counts) == len(set(parts.values())) == len(conditions):
-                return parts
+        sizes = {len(levels) for levels in parts.values()}
+        if len(sizes) != 1 or not 1 < min(sizes) <= MOST_FACTORS:
+            continue
+        level_counts = [len(set(levels)) for levels in zip(*parts.values(), strict=True)]
+        if min(level_counts) > 1 and prod(level_counts) == len(set(parts.values())) == len(conditions):
+            return parts
     return {label: (label,) for label in conditions}
 
 
-def _with_levels(entries: list[Entry]) -> list[dict[str, str]]:
+def _levels_of(entries: list[Entry]) -> list[dict[str, str]]:
     """Each entry's level of every factor. The condition is a factor too, unless the named factors already tell it."""
-    told = len({(entry.condition, *entry.levels.values()) for entry in entries}) == len(
-        {tuple(entry.levels.values()) for entry in entries}
-    )
-    if entries[0].levels and told:
-        return [entry.levels for entry in entries]
-    conditions = _distinct(entry.condition for entry in entries)
-    parts = {label: (label,) for label in conditions} if entries[0].levels else crossed_parts(conditions)
-    names = ["Condition"] if len(parts[conditions[0]]) == 1 else [f"Factor {letter}" for letter in "ABC"]
+    if entries[0].levels:
+        without_condition = {tuple(entry.levels.values()) for entry in entries}
+        with_condition = {(entry.condition, *entry.levels.values()) for entry in entries}
+        if len(with_condition) == len(without_condition):
+            return [entry.levels for entry in entries]
+        return [{"Condition": entry.condition} | entry.levels for entry in entries]
+    parts = crossed_parts(_distinct(entry.condition for entry in entries))
+    is_crossed = len(parts[entries[0].condition]) > 1
+    names = ["Factor A", "Factor B", "Factor C"] if is_crossed else ["Condition"]
     return [dict(zip(names, parts[entry.condition], strict=False)) | entry.levels for entry in entries]
 
 
-def _contrast(name: str, entries: list[Entry], problems: list[str]) -> dict[str, Any]:
-    levels = _with_levels(entries)
-    factors = {
-        factor: _distinct(own[factor] for own in levels if factor in own)
-        for factor in _distinct(f for own in levels for f in own)
-    }
-    factors = {factor: found for factor, found in factors.items() if len(found) > 1}
-    if (found := factors.get("Condition")) and all(len(label) == 1 for label in found):
-        found.sort(key=str.casefold)
-    if not factors or len(factors) > MOST_FACTORS or prod(map(len, factors.values())) > MOST_CONDITIONS:
-        count = prod(map(len, factors.values()))
-        problems.append(
-            f"{entries[0].row}: {name or 'the contrast that starts here'} has {count} "
-            f"condition{'s' * (count > 1)} in {len(factors)} "
-            f"factors. It needs 2 to {MOST_CONDITIONS}, in up to {MOST_FACTORS}. Are the right columns chosen?"
-        )
-        return {}
-    conditions = list(product(*factors.values()))
-    sets: dict[str, dict[tuple[str, ...], Entry]] = defaultdict(dict)
-    for entry, own in zip(entries, levels, strict=True):
-        if lacking := [factor for factor in factors if not own.get(factor)]:
+def _varying_factors(entry_levels: list[dict[str, str]]) -> dict[str, list[str]]:
+    """The levels of each factor that has several, in the file's order. Letters go in the alphabet's."""
+    factors = {}
+    for name in _distinct(name for own in entry_levels for name in own):
+        levels = _distinct(own[name] for own in entry_levels if name in own)
+        if name == "Condition" and all(len(level) == 1 for level in levels):
+            levels.sort(key=str.casefold)
+        if len(levels) > 1:
+            factors[name] = levels
+    return factors
+
+
+def _sets(
+    entries: list[Entry], entry_levels: list[dict[str, str]], factors: list[str], problems: list[str]
+) -> dict[str, _Cells]:
+    sets: dict[str, _Cells] = defaultdict(dict)
+    for entry, levels in zip(entries, entry_levels, strict=True):
+        lacking = [factor for factor in factors if not levels.get(factor)]
+        if lacking:
             problems.append(f"{entry.row}: the sentence has no {lacking[0]}.")
             continue
-        other = sets[entry.set].setdefault(cell := tuple(own[factor] for factor in factors), entry)
+        cell = tuple(levels[factor] for factor in factors)
+        other = sets[entry.set].setdefault(cell, entry)
         if _sentence(other) != _sentence(entry):  # Tables for Ibex repeat a sentence for each list that has it.
             problems.append(
                 f"{entry.row}: set {entry.set} already has a sentence for “{', '.join(cell)}”, in {other.row.lower()}."
             )
+    return sets
+
+
+def _factor(heading: str, levels: list[str], is_constant_in_sets: bool) -> _FactorJson:
+    shortened = heading.removesuffix(_BETWEEN_SETS)
+    return {
+        "name": shortened.removesuffix(_BETWEEN_SPEAKERS),
+        "levels": levels,
+        "between_speakers": shortened.endswith(_BETWEEN_SPEAKERS),
+        "between_sets": heading.endswith(_BETWEEN_SETS) or is_constant_in_sets,
+    }
+
+
+def _contrast(name: str, entries: list[Entry], problems: list[str]) -> _ContrastJson | None:
+    entry_levels = _levels_of(entries)
+    factors = _varying_factors(entry_levels)
+    count = prod(len(levels) for levels in factors.values())
+    if not factors or len(factors) > MOST_FACTORS or count > MOST_CONDITIONS:
+        counted = "1 condition" if count == 1 else f"{count} conditions"
+        problems.append(
+            f"{entries[0].row}: {name or 'the contrast that starts here'} has {counted} in {len(factors)} "
+            f"factors. It needs 2 to {MOST_CONDITIONS}, in up to {MOST_FACTORS}. Are the right columns chosen?"
+        )
+        return None
+    sets = _sets(entries, entry_levels, list(factors), problems)
+
     described = []
-    for index, (factor, found) in enumerate(factors.items()):
-        bare, speakers, between_sets = VARIES.fullmatch(factor).groups()  # type: ignore[union-attr]
-        constant = (
-            factor in entries[0].levels
-            and len(factors) > 1
-            and all(len({cell[index] for cell in cells}) == 1 for cells in sets.values())
-        )
-        described.append(
-            {
-                "name": bare,
-                "levels": found,
-                "between_speakers": bool(speakers),
-                "between_sets": bool(between_sets or constant),
-            }
-        )
-    starred = [
-        list(cell) for cell in conditions if any(cell in cells and cells[cell].starred for cells in sets.values())
-    ]
+    for index, (heading, levels) in enumerate(factors.items()):
+        could_be_between_sets = heading in entries[0].levels and len(factors) > 1
+        is_constant = all(len({cell[index] for cell in cells}) == 1 for cells in sets.values())
+        described.append(_factor(heading, levels, could_be_between_sets and is_constant))
+
+    conditions = list(product(*factors.values()))
+    starred = {cell for cells in sets.values() for cell, entry in cells.items() if entry.starred}
+    if len(starred) == len(conditions):  # They can't all be worse.
+        starred = set()
     return {
         "name": name,
         "factors": described,
-        "starred": starred if len(starred) < len(conditions) else [],
+        "starred": [list(condition) for condition in conditions if condition in starred],
         "sets": [
-            {"label": label, "sentences": [_sentence(cells[c]) if c in cells else None for c in conditions]}
+            {"label": label, "sentences": [_sentence(cells.get(condition)) for condition in conditions]}
             for label, cells in sets.items()
         ],
     }
 
 
-def _items(entries: list[Entry], forced_choice: bool, problems: list[str]) -> list[dict[str, Any]]:
-    groups = defaultdict(list)
+def _single_items(entries: list[Entry]) -> list[_ItemJson]:
+    items: dict[tuple[object, ...], _ItemJson] = {}
     for entry in entries:
         # The same row again is the same item, listed for another list.
-        same = (entry.text, *entry.details.values())
-        groups[(entry.contrast, entry.set, *(() if forced_choice else same))].append(entry)
-    items = []
-    for first, *others in groups.values():
-        if forced_choice and len(others) != 1:
+        same_row = (entry.contrast, entry.set, entry.text, *entry.details.values())
+        items.setdefault(same_row, {"sentences": [_sentence(entry)], "expected": entry.expected})
+    return list(items.values())
+
+
+def _paired_items(entries: list[Entry], problems: list[str]) -> list[_ItemJson]:
+    sets = defaultdict(list)
+    for entry in entries:
+        sets[entry.contrast, entry.set].append(entry)
+    items: list[_ItemJson] = []
+    for members in sets.values():
+        first = members[0]
+        if len(members) != 2:
             problems.append(
-                f"{first.row}: in forced choice a {first.role} is a pair, but set {first.set} has {len(others) + 1}."
+                f"{first.row}: in forced choice a {first.role} is a pair, but set {first.set} has {len(members)}."
             )
-        pair = [first, *others[:forced_choice]]
-        opposite = {"good": "bad", "bad": "good", "": ""}[pair[-1].expected] * forced_choice
-        items.append({"sentences": [_sentence(one) for one in pair], "expected": first.expected or opposite})
+            continue
+        second = members[1]
+        expected = first.expected or _OPPOSITE[second.expected]
+        items.append({"sentences": [_sentence(first), _sentence(second)], "expected": expected})
     return items
 
 
 def has_pairs(entries: list[Entry]) -> bool:
-    """Whether the fillers come in pairs, as in forced choice."""
+    """Whether the fillers come in pairs, for a task that shows two sentences."""
     sizes: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for entry in entries:
         if entry.role != "target":
@@ -155,15 +216,17 @@ def has_pairs(entries: list[Entry]) -> bool:
     return bool(sizes) and all(len(texts) == 2 for texts in sizes.values())
 
 
-def design_of(entries: list[Entry], forced_choice: bool) -> dict[str, list[dict[str, Any]]]:
-    by_contrast: dict[str, list[Entry]] = defaultdict(list)
-    problems: list[str] = []
+def design_of(entries: list[Entry], compares: bool) -> dict[str, list[Any]]:
+    """The sentences of a design document, as JSON. `compares` is whether an item shows two sentences, and not one."""
+    targets: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.role == "target":
-            by_contrast[entry.contrast].append(entry)
-    design = {"contrasts": [_contrast(name, own, problems) for name, own in by_contrast.items()]}
+            targets[entry.contrast].append(entry)
+    problems: list[str] = []
+    design: dict[str, list[Any]] = {"contrasts": [_contrast(name, own, problems) for name, own in targets.items()]}
     for role, key in KEYS.items():
-        design[key] = _items([entry for entry in entries if entry.role == role], forced_choice, problems)
+        own = [entry for entry in entries if entry.role == role]
+        design[key] = _paired_items(own, problems) if compares else _single_items(own)
     if problems:
         raise FileError(*problems)
     return design

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 from ..text.marks import expected_from, is_mark
 from ..text.typed import read_yes_or_no
-from .tables import folded
+from ..text.words import folded
 
 _ROLE_WORDS = {
     "filler": r"fill(er|ers)?|distract(or|er)s?|füller",
@@ -19,6 +18,9 @@ _ROLE_WORDS = {
 GOOD_WORDS = {"good", "grammatical", "acceptable", "better", "gram", "ok"}
 BAD_WORDS = {"bad", "ungrammatical", "unacceptable", "worse", "ungram"}
 YES_NO = {**dict.fromkeys(("yes", "y", "true", "1"), True), **dict.fromkeys(("no", "n", "false", "0"), False)}
+
+# What a sentence has besides its text, by the document's keys: a context, a question, its answer and the like.
+Details = dict[str, str | bool | None]
 
 
 @dataclass
@@ -33,17 +35,30 @@ class Entry:
     mark: str = ""  # the * or ? that the text starts with
     starred: bool = False
     expected: str = ""
-    details: dict[str, Any] = field(default_factory=dict)  # context, question and the like
+    details: Details = field(default_factory=dict)
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.text) or "audio" in self.details
+
+
+def _words_of(label: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", label.casefold())
 
 
 @lru_cache(maxsize=4096)
 def role_named(label: str, whole: bool = False) -> str | None:
     """The role that a label such as “Filler”, “filler_bad” or “practice2” names."""
-    words = [folded(label)] if whole else [folded(label), *re.findall(r"[^\W\d_]+", label.casefold())[:2]]
-    # Elsewhere than in a column of roles, “attention” or “check” is as likely to be the name of a condition.
-    roles = _ROLE_WORDS if whole else {role: _ROLE_WORDS[role] for role in ("filler", "practice")}
-    found = (role for role, pattern in roles.items() if any(re.fullmatch(rf"({pattern})\d*", word) for word in words))
-    return next(found, None)
+    words = [folded(label)]
+    roles = list(_ROLE_WORDS)
+    if not whole:
+        words += _words_of(label)[:2]
+        # Elsewhere than in a column of roles, “attention” or “check” is as likely to be the name of a condition.
+        roles = ["filler", "practice"]
+    for role in roles:
+        if any(re.fullmatch(rf"({_ROLE_WORDS[role]})\d*", word) for word in words):
+            return role
+    return None
 
 
 def roles_among(labels: list[str], sets: list[str]) -> dict[str, str]:
@@ -54,7 +69,10 @@ def roles_among(labels: list[str], sets: list[str]) -> dict[str, str]:
     sets_of = defaultdict(set)
     for label, name in zip(labels, sets, strict=True):
         sets_of[label].add(name)
-    named = {label: role for label in sets_of if (role := role_named(label))}
+    named = {}
+    for label in sets_of:
+        if role := role_named(label):
+            named[label] = role
     rivals = [label for label in sets_of if label and label not in named] or list(named)
 
     def is_condition(label: str) -> bool:
@@ -69,8 +87,13 @@ def roles_among(labels: list[str], sets: list[str]) -> dict[str, str]:
 
 
 def expectation(label: str) -> str:
-    words = set(re.findall(r"[^\W\d_]+", label.casefold()))
-    return "bad" if words & BAD_WORDS else "good" if words & GOOD_WORDS else ""
+    """Whether a label has a word for "bad" or for "good". If it has neither, ""."""
+    words = set(_words_of(label))
+    if words & BAD_WORDS:
+        return "bad"
+    if words & GOOD_WORDS:
+        return "good"
+    return ""
 
 
 def stated_expectation(answer: str) -> str:

@@ -1,180 +1,219 @@
 """Guesses what each column of a table of materials is for."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from itertools import combinations
 from math import prod
 
 from ..limits import MOST_CONDITIONS, MOST_FACTORS
 from ..text.marks import is_mark
-from .columns import NAMED_LEVEL, SAMPLE, USES, is_sentence
+from ..text.words import folded, is_sentence
+from .columns import NAMED_LEVEL, SAMPLE, USES
 from .entries import expectation, role_named, roles_among
 from .table_entries import numbers_and_letters
-from .tables import MISSING, Table, folded
+from .tables import MISSING, Table
 
 _BOOKKEEPING = re.compile(r"^(list|group|block|position|instruction|legend|scale)|(list|group|block)$")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|instructions?|description|citation|reference)\d*")
 _LABELS = ("set", "condition", "contrast", "answer")
+MOST_FACTOR_CANDIDATES = 12  # Every group of them is tried.
+
+
+class _Candidate:
+    """A column, with what its first rows show and the use that it has been given so far."""
+
+    def __init__(self, table: Table, index: int) -> None:
+        self.index = index
+        self.heading = table.header[index]
+        self.name = folded(self.heading)
+        sample = [row.cells[index] for row in table.rows[:SAMPLE]]
+        self.values = [cell for cell in sample if cell not in MISSING]
+        self.distinct = set(self.values)
+        self.repeats = len(self.distinct) < len(self.values)
+        self.is_varied = 2 * len(self.distinct) > len(self.values)
+        self.is_prose = 2 * sum(map(is_sentence, self.values)) > len(self.values)
+        self.use = ""
+
+    def could_be(self, use: str) -> bool:
+        """Whether its cells bear out what its heading suggests."""
+        if use in _LABELS:
+            return not (self.is_prose and self.is_varied)
+        if use == "context":  # A few one-word labels are the levels of a factor called context.
+            has_many = self.is_varied and len(self.values) > 4
+            return has_many or not all(map(str.isidentifier, self.values))
+        if use == "question":
+            return self.is_prose
+        return True
+
+    def could_number_sets(self) -> bool:
+        if not self.repeats or _BOOKKEEPING.search(self.name):
+            return False
+        if len(self.distinct) < 2 or self.distinct <= {"0", "1", "-1"}:
+            return False
+        has_enough_sets = len(self.distinct) * MOST_CONDITIONS >= len(self.values)
+        return has_enough_sets and all(re.search(r"\d", label) for label in self.distinct)
+
+    def could_be_factor(self) -> bool:
+        is_position = "order" in self.name and all(map(str.isdecimal, self.values))
+        return not is_position and not _BOOKKEEPING.search(self.name)
+
+    def share_of_roles(self) -> float:
+        roles = sum(role_named(cell, whole=True) is not None for cell in self.values)
+        return roles / len(self.values)
 
 
 class _Guess:
     def __init__(self, table: Table) -> None:
-        self.table, self.names = table, [folded(name) for name in table.header]
-        self.columns = range(len(self.names))
-        self.values = [
-            [cell for row in table.rows[:SAMPLE] if (cell := row.cells[index]) not in MISSING] for index in self.columns
-        ]
-        self.varied = [2 * len(set(cells)) > len(cells) for cells in self.values]
-        self.prose = [2 * sum(map(is_sentence, cells)) > len(cells) for cells in self.values]
-        self.uses = [""] * len(self.names)
+        self.table = table
+        self.columns = [_Candidate(table, index) for index in range(len(table.header))]
 
-    def spare(self) -> list[int]:
+    @property
+    def uses(self) -> list[str]:
+        return [column.use for column in self.columns]
+
+    def used_as(self, use: str) -> _Candidate | None:
+        return next((column for column in self.columns if column.use == use), None)
+
+    def spare(self) -> list[_Candidate]:
         """The columns of labels that have no use yet."""
-        return [
-            index for index in self.columns if self.values[index] and not self.uses[index] and not self.prose[index]
-        ]
+        return [column for column in self.columns if column.values and not column.use and not column.is_prose]
 
     def by_heading(self) -> None:
-        for use, (_, headings) in USES.items():
-            for index in (self.names.index(name) for name in headings.split() if name in self.names):
-                if use not in self.uses and (use == "sentence" or (self.values[index] and self._could_be(index, use))):
-                    self.uses[index] = use
-        for index, name in enumerate(self.names):
-            if NAMED_LEVEL.fullmatch(name) and {f"factor{name[-1]}", f"level{name[-1]}"} <= set(self.names):
-                self.uses[index] = "factor"
-        if "question" not in self.uses:
-            self.uses = ["" if use == "answer" else use for use in self.uses]
-
-    def _could_be(self, index: int, use: str) -> bool:
-        if use in _LABELS:
-            return not (self.prose[index] and self.varied[index]) or "role" in self.names
-        if use == "context":  # A few one-word labels are the levels of a factor called context.
-            return (
-                "role" in self.names
-                or (self.varied[index] and len(self.values[index]) > 4)
-                or not all(map(str.isidentifier, self.values[index]))
-            )
-        return use != "question" or self.prose[index] or "role" in self.names
+        by_name = {column.name: column for column in reversed(self.columns)}  # the first with each name
+        is_our_export = "role" in by_name  # Its headings can be trusted.
+        for use in USES:
+            headed = [by_name[heading] for heading in USES[use].headings.split() if heading in by_name]
+            for column in headed:
+                is_borne_out = column.values and (is_our_export or column.could_be(use))
+                if use == "sentence" or is_borne_out:
+                    column.use = use
+                    break
+        for column in self.columns:
+            named = NAMED_LEVEL.fullmatch(column.name)
+            if named and f"factor{named[2]}" in by_name and f"level{named[2]}" in by_name:
+                column.use = "factor"
+        answers = self.used_as("answer")
+        if answers and not self.used_as("question"):
+            answers.use = ""
 
     def marks(self) -> None:
         """A column of nothing but *, ? and the like, whatever its heading."""
-        found = [index for index in self.spare() if all(map(is_mark, self.values[index]))]
-        if found and "starred" not in self.uses:
-            self.uses[found[0]] = "starred"
+        found = [column for column in self.spare() if all(map(is_mark, column.values))]
+        if found and not self.used_as("starred"):
+            found[0].use = "starred"
 
     def role(self) -> None:
-        def share(index: int) -> tuple[float, bool]:
-            named = sum(role_named(cell, whole=True) is not None for cell in self.values[index])
-            return named / len(self.values[index]), self.names[index] in ("role", "type")
+        found = [column for column in self.spare() if column.name == "role" or any(map(role_named, column.values))]
+        if not found:
+            return
+        best = max(found, key=lambda column: (column.share_of_roles(), column.name in ("role", "type")))
+        if best.share_of_roles() > 0.5:
+            best.use = "role"
 
-        found = [
-            index for index in self.spare() if self.names[index] == "role" or any(map(role_named, self.values[index]))
-        ]
-        if found and share(best := max(found, key=share))[0] > 0.5:
-            self.uses[best] = "role"
+    def _could_be_sentences(self, column: _Candidate) -> bool:
+        if column.use not in ("", "sentence") or not column.is_varied or _REMARKS.fullmatch(column.name):
+            return False
+        if len(column.values) < min(len(self.table.rows), SAMPLE) / 4:
+            return False
+        return column.is_prose or bool(re.fullmatch(r"sentence\w?", column.name))
 
     def sentences(self) -> None:
         """With a row for each set, every column of prose is a condition, whatever its heading."""
-        sets = self.values[self.uses.index("set")] if "set" in self.uses else []
-        row_per_sentence = {"condition", "factor"} & set(self.uses) or len(set(sets)) < len(sets)
-        if "sentence" in self.uses and (row_per_sentence or self.spare()):
+        sets = self.used_as("set")
+        row_per_sentence = self.used_as("condition") or self.used_as("factor") or (sets and sets.repeats)
+        if self.used_as("sentence") and (row_per_sentence or self.spare()):
             return
-        filled = min(len(self.table.rows), SAMPLE) / 4
-        free = [index for index in self.columns if self.uses[index] in ("", "sentence") and self.varied[index]]
-        free = [
-            index for index in free if len(self.values[index]) >= filled and not _REMARKS.fullmatch(self.names[index])
-        ]
-        found = [index for index in free if self.prose[index] or re.fullmatch(r"sentence\w?", self.names[index])]
-        judged = [index for index in found if expectation(self.table.header[index])]
-        if {expectation(self.table.header[index]) for index in judged} == {"good", "bad"}:
+        found = [column for column in self.columns if self._could_be_sentences(column)]
+        judged = [column for column in found if expectation(column.heading)]
+        if {expectation(column.heading) for column in judged} == {"good", "bad"}:
             found = judged
-        if (
-            len(found) == 1
-            and "question" in self.uses
-            and not {"answer", "sentence"} & set(self.uses)
-            and not row_per_sentence
-        ):
-            found.append(self.uses.index("question"))
-        for index in found:
-            self.uses[index] = "sentence"
+        # “Question” may name a condition, as beside “Statement”.
+        question = self.used_as("question")
+        is_asked = self.used_as("answer") or self.used_as("sentence") or row_per_sentence
+        if len(found) == 1 and question and not is_asked:
+            found.append(question)
+        for column in found:
+            column.use = "sentence"
 
     def set_column(self) -> None:
         """Row numbers are no sets. Failing a known heading, the sets are the repeating number with most values."""
-
-        def repeats(index: int) -> bool:
-            return len(set(self.values[index])) < len(self.values[index])
-
-        lettered = [index for index in self.spare() if numbers_and_letters(self.values[index])]
-        if lettered and not {"set", "condition"} & set(self.uses) and len(self.spare()) == 1:
-            self.uses[lettered[0]] = "set"
+        spare = self.spare()
+        has_labels = self.used_as("set") or self.used_as("condition")
+        if len(spare) == 1 and not has_labels and numbers_and_letters(spare[0].values):
+            spare[0].use = "set"
             return
-        if not any(self.table.header) and len(spare := self.spare()) >= 2:  # The usual order is set, then condition.
-            self.uses[spare[0]], self.uses[spare[1]] = "set", "condition"
-        present = self.uses.index("set") if "set" in self.uses else None
-        if present is not None and (repeats(present) or "role" in self.uses):
+        if len(spare) >= 2 and not any(self.table.header):  # The usual order is set, then condition.
+            spare[0].use = "set"
+            spare[1].use = "condition"
+        present = self.used_as("set")
+        if present and (present.repeats or self.used_as("role")):
             return
-        numbered = [index for index in self.spare() if repeats(index) and self._could_number_sets(index)]
-        if numbered:
-            if present is not None:
-                self.uses[present] = ""
-            self.uses[max(numbered, key=lambda index: len(set(self.values[index])))] = "set"
+        numbered = [column for column in self.spare() if column.could_number_sets()]
+        if not numbered:
+            return
+        if present:
+            present.use = ""
+        best = max(numbered, key=lambda column: len(column.distinct))
+        best.use = "set"
 
-    def _could_number_sets(self, index: int) -> bool:
-        labels = set(self.values[index])
-        plausible = (
-            len(labels) > 1
-            and len(labels) * MOST_CONDITIONS >= len(self.values[index])
-            and not labels <= {"0", "1", "-1"}
-        )
-        return (
-            plausible
-            and not _BOOKKEEPING.search(self.names[index])
-            and all(re.search(r"\d", label) for label in labels)
-        )
+    def _labels_of_targets(self) -> dict[_Candidate, list[str]]:
+        """For each column of labels, its cells in the rows that no label marks as a filler or a practice item."""
+        labelling = [column for column in self.columns if not column.is_prose]
+        set_column = self.used_as("set")
+        sets = self.table.column(set_column.index) if set_column else [""] * len(self.table.rows)
+        targets = self.table.rows
+        for column in labelling:
+            roles = roles_among(self.table.column(column.index), sets)
+            targets = [row for row in targets if row.cells[column.index] not in roles]
+        labels = {}
+        for column in labelling:
+            cells = [row.cells[column.index] for row in targets]
+            labels[column] = ["" if cell in MISSING else cell.casefold() for cell in cells]
+        return labels
+
+    def _are_factors(self, group: tuple[_Candidate, ...], labels: dict[_Candidate, list[str]]) -> bool:
+        count = prod(_level_count(labels[column]) for column in group)
+        if count > MOST_CONDITIONS:
+            return False
+        crossed = zip(*(labels[column] for column in group), strict=True)
+        cells = {row: levels for row, levels in enumerate(crossed) if all(levels)}
+        if len(set(cells.values())) != count:
+            return False
+
+        condition_column = next((column for column in labels if column.use == "condition"), None)
+        if condition_column:  # Then they must spell out its labels, one to one.
+            pairs = {(levels, labels[condition_column][row]) for row, levels in cells.items()}
+            conditions = {condition for _, condition in pairs}
+            return len(group) > 1 and len(pairs) == len(conditions) == count
+        if not self.used_as("set"):
+            return True
+
+        # No set may have a cell twice, and some set must have them all.
+        set_labels = [labels[column] for column in labels if column.use in ("contrast", "set")]
+        sets = defaultdict(list)
+        for row, levels in cells.items():
+            sets[tuple(own[row] for own in set_labels)].append(levels)
+        has_repeats = any(len(set(own)) < len(own) for own in sets.values())
+        return not has_repeats and max(map(len, sets.values())) == count
 
     def factors(self) -> None:
-        """Which columns, crossed, tell a set's sentences apart."""
-        rows, labelled = self.table.rows, [index for index in self.columns if not self.prose[index]]
-        sets = self.table.column(self.uses.index("set")) if "set" in self.uses else [""] * len(rows)
-        others = {index: roles_among(self.table.column(index), sets) for index in labelled}
-        targets = [row.cells for row in rows if not any(row.cells[index] in others[index] for index in labelled)]
-        columns = {
-            index: ["" if cells[index] in MISSING else cells[index].casefold() for cells in targets]
-            for index in labelled
-        }
-        sizes = {
-            index: len(set(columns[index]) - {""})
-            for index in self.spare()
-            if not _BOOKKEEPING.search(self.names[index])
-        }
+        """Which columns, crossed, tell a set's sentences apart. The largest group that does so is taken."""
+        labels = self._labels_of_targets()
         candidates = [
-            index for index, size in sizes.items() if 2 <= size <= MOST_CONDITIONS and not self._is_position(index)
-        ][:12]
-        keys, conditions = (
-            [columns[i] for i in labelled if self.uses[i] in wanted] for wanted in (("contrast", "set"), ("condition",))
-        )
+            column
+            for column in self.spare()
+            if column.could_be_factor() and 2 <= _level_count(labels[column]) <= MOST_CONDITIONS
+        ]
+        for size in range(MOST_FACTORS, 0, -1):
+            for group in combinations(candidates[:MOST_FACTOR_CANDIDATES], size):
+                if self._are_factors(group, labels):
+                    for column in group:
+                        column.use = "factor"
+                    return
 
-        def fits(chosen: tuple[int, ...]) -> bool:
-            count, cells = (
-                prod(sizes[index] for index in chosen),
-                list(zip(*(columns[index] for index in chosen), strict=True)),
-            )
-            given = [row for row, cell in enumerate(cells) if all(cell)]
-            if count > MOST_CONDITIONS or len({cells[row] for row in given}) != count:
-                return False
-            if conditions:
-                pairs = {(cells[row], conditions[0][row]) for row in given}
-                return len(chosen) > 1 and len(pairs) == len({condition for _, condition in pairs}) == count
-            places = Counter((tuple(key[row] for key in keys), cells[row]) for row in given)
-            fullest = max(Counter(key for key, _ in places).values())
-            return "set" not in self.uses or (max(places.values()) == 1 and fullest == count)
 
-        groups = (group for size in range(MOST_FACTORS, 0, -1) for group in combinations(candidates, size))
-        for index in next(filter(fits, groups), ()):
-            self.uses[index] = "factor"
-
-    def _is_position(self, index: int) -> bool:
-        return "order" in self.names[index] and all(map(str.isdecimal, self.values[index]))
+def _level_count(labels: list[str]) -> int:
+    return len(set(labels) - {""})
 
 
 def guess_uses(table: Table) -> list[str]:

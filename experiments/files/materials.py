@@ -15,6 +15,7 @@ from .guessing import guess_uses
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
 from .sheets import Row, Sheet, decode, is_workbook, text_sheet, workbook_sheets
 from .table_entries import table_entries
+from .tables import ROWS_ABOVE_HEADER, Table
 
 # Files that are not plain tables: how to know each by its lines, and how to make entries of them.
 TEXT_FORMATS = [(is_turkolizer, turkolizer_entries)]
@@ -24,7 +25,7 @@ TOO_MANY = f"The file has more than {MOST_SENTENCES:,} sentences, which is the m
 
 
 @dataclass(frozen=True)
-class Column:
+class FileColumn:
     key: str
     sheet: str
     heading: str
@@ -35,7 +36,7 @@ class Column:
 @dataclass
 class Reading:
     encoding: str = ""
-    columns: list[Column] = field(default_factory=list)
+    columns: list[FileColumn] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on whatever was passed over
     problems: list[str] = field(default_factory=list)
@@ -58,16 +59,19 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
         if sum(bool(entry.text) for entry in reading.entries) > MOST_SENTENCES:
             raise FileError(TOO_MANY)
     except FileError as error:
-        reading.problems, reading.entries = reading.problems + error.problems, []
+        reading.problems += error.problems
+        reading.entries = []
     _take_off_labels(reading.entries)
     too_long = [entry for entry in reading.entries if len(entry.text) > LONGEST_TEXT]
     reading.problems += [
         f"{one.row}: a sentence has over {LONGEST_TEXT:,} characters. Is a quotation mark unclosed?" for one in too_long
     ]
-    if not any(entry.text or "audio" in entry.details for entry in reading.entries) and not reading.problems:
+    if not any(entry.is_written for entry in reading.entries) and not reading.problems:
         reading.entries = []
         reading.problems.append("No sentences were found. Give their column the heading “sentence”, or choose it.")
-    _settle_labels(reading.entries)
+    _settle_spellings(reading.entries)
+    _letter_conditions(reading.entries)
+    _number_sets(reading.entries)
     return reading
 
 
@@ -111,77 +115,118 @@ def _text_sheets(text: str, reading: Reading) -> list[Sheet]:
     if _is_lettered_examples(lines):
         return [Sheet("", lines)]
     sheet = text_sheet(text)
-    # In prose a comma has a space after it. In a table it has none, or else the table has known headings.
-    tight = sum(
-        bool(re.search(re.escape(sheet.separator) + r"[^\s\d]|^\d+" + re.escape(sheet.separator), line.cells[0]))
-        for line in lines
-    )
-    headed = any(len(row.cells) > 1 and known_headings(row.cells) > 1 for row in sheet.rows[:60])
-    is_table = sheet.separator != " " and (headed or 2 * tight > len(lines) or sheet.separator in "\t|")
-    return [sheet if is_table and sheet.rows else Sheet("", lines or [Row(1, [""])])]
+    if _is_table(sheet, lines):
+        return [sheet]
+    return [Sheet("", lines or [Row(1, [""])])]
+
+
+def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
+    """In prose a comma has a space after it. In a table it has none, or else the table has known headings."""
+    if not sheet.rows or sheet.separator == " ":
+        return False
+    if sheet.separator in "\t|":
+        return True
+    if any(len(row.cells) > 1 and known_headings(row.cells) > 1 for row in sheet.rows[:ROWS_ABOVE_HEADER]):
+        return True
+    separator = re.escape(sheet.separator)
+    unspaced = re.compile(rf"{separator}[^\s\d]|^\d+{separator}")
+    return 2 * sum(bool(unspaced.search(line.cells[0])) for line in lines) > len(lines)
+
+
+def _column_entries(rows: list[Row], sheet_name: str, where: str, notes: list[str]) -> list[Entry] | None:
+    """Of a sheet with one cell in each row, and None for any other."""
+    if not rows or any(row.filled != 1 for row in rows):
+        return None
+    lines = [Row(row.number, [cell for cell in row.cells if cell]) for row in rows]
+    entries = block_entries(lines, notes, where)
+    if role := role_named(sheet_name):
+        for entry in entries:
+            entry.role = role
+            entry.set = ""
+    return entries
+
+
+def _uses_of(table: Table, number: int, shown_name: str, reading: Reading, chosen: Mapping[str, str]) -> list[str]:
+    """The use of each column, as chosen or else as guessed. The columns are listed in the reading."""
+    uses = guess_uses(table)
+    for index, heading in enumerate(table.header):
+        key = f"{number}-{index}"
+        if chosen.get(key) in USES:
+            uses[index] = chosen[key]
+        example = next(filter(None, table.column(index)), "")
+        if example:
+            reading.columns.append(FileColumn(key, shown_name, heading or f"Column {index + 1}", example, uses[index]))
+    return uses
+
+
+def _sheet_entries(
+    sheet: Sheet, number: int, several: bool, reading: Reading, chosen: Mapping[str, str]
+) -> list[Entry] | None:
+    """None if it has no column of sentences. `several` is whether the file has other sheets."""
+    where = f"{sheet.name}, row" if several else "Row"
+    found = materials_table(sheet)
+    if found is None:
+        if several and not role_named(sheet.name):  # It is probably a sheet of notes.
+            return None
+        return _column_entries(sheet.rows, sheet.name, where, reading.notes)
+    table, above = found
+    if len(table.header) == 1 and table.header[0]:
+        return _column_entries(table.rows, sheet.name, where, reading.notes)
+    uses = _uses_of(table, number, sheet.name if several else "", reading, chosen)
+    if "sentence" not in uses:
+        return None
+    for row in above[:3]:
+        title = max(row.cells, key=len)
+        reading.notes.append(f"{where} {row.number} is taken as a title: “{title[:60]}”.")
+    return table_entries(table, uses, sheet.name, where, reading.notes)
 
 
 def _read_sheet(sheet: Sheet, number: int, several: bool, reading: Reading, chosen: Mapping[str, str]) -> None:
-    where, found = f"{sheet.name}, row" if several else "Row", materials_table(sheet)
-    if found is None or sum(map(bool, found[0].header)) == 1 == len(found[0].header):
-        rows = sheet.rows if found is None else found[0].rows
-        if (
-            (several and found is None and not role_named(sheet.name))
-            or not rows
-            or any(sum(map(bool, row.cells)) != 1 for row in rows)
-        ):
-            return reading.notes.append(
-                f"The sheet {sheet.name or 'given'} is passed over: it has no column of sentences."
-            )
-        entries = block_entries([Row(row.number, [max(row.cells)]) for row in rows], reading.notes, where)
-        for entry in entries if (role := role_named(sheet.name)) else ():
-            entry.role, entry.set = role or entry.role, ""
-    else:
-        table, above = found
-        uses = guess_uses(table)
-        for index, heading in enumerate(table.header):
-            key, example = f"{number}-{index}", next(filter(None, table.column(index)), "")
-            uses[index] = chosen[key] if chosen.get(key, None) in USES else uses[index]
-            if example:
-                reading.columns.append(
-                    Column(key, sheet.name * several, heading or f"Column {index + 1}", example, uses[index])
-                )
-        if "sentence" not in uses:
-            return reading.notes.append(
-                f"The sheet {sheet.name or 'given'} is passed over: it has no column of sentences."
-            )
-        reading.notes += [
-            f"{where} {row.number} is taken as a title: “{max(row.cells, key=len)[:60]}”." for row in above[:3]
-        ]
-        entries = table_entries(table, uses, sheet.name, where, reading.notes)
-    for entry in entries:
-        entry.contrast = entry.contrast or sheet.name * several
+    entries = _sheet_entries(sheet, number, several, reading, chosen)
+    if entries is None:
+        reading.notes.append(f"The sheet {sheet.name or 'given'} is passed over: it has no column of sentences.")
+        return
+    if several:
+        for entry in entries:
+            entry.contrast = entry.contrast or sheet.name
     reading.entries += entries
 
 
-def _settle_labels(entries: list[Entry]) -> None:
-    """Labels that differ only in letter case are one label. What has no label gets one from its position."""
+def _settle_spellings(entries: list[Entry]) -> None:
+    """Labels that differ only in letter case are one label, spelt as it first was."""
     spellings: dict[tuple[str, ...], str] = {}
-    seen: Counter[tuple[str, ...]] = Counter()
-    numbers: dict[tuple[str, ...], dict[str, int]] = {}
 
     def settled(label: str, *kind: str) -> str:
         return spellings.setdefault((*kind, label.casefold()), label)
 
     for entry in entries:
-        own = entry.contrast = settled(entry.contrast, "contrast")
-        entry.levels = {name: settled(level, own, "level", name) for name, level in entry.levels.items()}
-        entry.condition, entry.set = (
-            settled(entry.condition, own, "condition"),
-            settled(entry.set, own, entry.role, "set"),
-        )
+        entry.contrast = settled(entry.contrast, "contrast")
+        entry.levels = {name: settled(level, entry.contrast, "level", name) for name, level in entry.levels.items()}
+        entry.condition = settled(entry.condition, entry.contrast, "condition")
+        entry.set = settled(entry.set, entry.contrast, entry.role, "set")
+
+
+def _letter_conditions(entries: list[Entry]) -> None:
+    """A target with no condition gets a letter from its position in its set."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
         if entry.role == "target" and not entry.condition and not entry.levels:
-            seen[own, "set", entry.set] += 1
-            entry.condition = ascii_lowercase[min(seen[own, "set", entry.set], 26) - 1]
+            counts[entry.contrast, entry.set] += 1
+            position = min(counts[entry.contrast, entry.set], len(ascii_lowercase))
+            entry.condition = ascii_lowercase[position - 1]
+
+
+def _number_sets(entries: list[Entry]) -> None:
+    """Rows of a wide table are numbered from 1. Otherwise a condition's nth sentence with no set goes to set n."""
+    row_numbers: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    counts: Counter[tuple[str, ...]] = Counter()
+    for entry in entries:
         if entry.set.startswith("row "):
-            rows = numbers.setdefault((own, entry.role), {})
-            entry.set = str(rows.setdefault(entry.set, len(rows) + 1))
+            numbers = row_numbers[entry.contrast, entry.role]
+            entry.set = str(numbers.setdefault(entry.set, len(numbers) + 1))
         elif not entry.set:
-            cell = (entry.condition, *entry.levels.values()) if entry.role == "target" else ()
-            seen[key := (own, entry.role, *cell)] += 1
-            entry.set = str(seen[key])
+            kind: tuple[str, ...] = (entry.contrast, entry.role)
+            if entry.role == "target":
+                kind += (entry.condition, *entry.levels.values())
+            counts[kind] += 1
+            entry.set = str(counts[kind])

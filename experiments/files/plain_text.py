@@ -8,16 +8,42 @@ from ..limits import MOST_CONDITIONS
 from ..text.examples import Example, is_only_label_or_mark, read_examples
 from ..text.pasted import is_heading, sets_by_label
 from ..text.typed import read_yes_or_no
+from ..text.words import ends_like_a_sentence
 from . import FileError
-from .columns import ends_like_a_sentence
-from .entries import Entry, expectation, role_named
+from .entries import Details, Entry, expectation, role_named
 from .sheets import Row
 
 _HEADING = re.compile(r"#\s*(\S+)\s+(\S*\d\S*)(?:\s+(\S+))?\s*")
 
 
 def is_turkolizer(lines: list[Row]) -> bool:
-    return 6 * sum(bool(_HEADING.fullmatch(line.cells[0])) for line in lines) >= len(lines) > 1
+    headings = sum(bool(_HEADING.fullmatch(line.cells[0])) for line in lines)
+    return len(lines) > 1 and 6 * headings >= len(lines)
+
+
+def _role(experiment: str, condition: str) -> str:
+    role = role_named(experiment)
+    if role and not re.search("(?i)gap", experiment):  # An experiment on filler-gap dependencies is no filler.
+        return role
+    if role_named(condition):
+        return role_named(condition, whole=True) or "target"
+    return "target"
+
+
+def _entry_under(heading: re.Match[str], row_number: int) -> Entry:
+    experiment, label, condition = heading.groups("")
+    role = _role(experiment, condition)
+    entry = Entry(f"Row {row_number}", text="", set=label, condition=condition, role=role, contrast=experiment)
+    if role != "target":
+        entry.expected = expectation(f"{experiment} {condition}")
+    return entry
+
+
+def _question(line: str) -> Details:
+    asked = line.removeprefix("?").strip()
+    question, _, last_word = asked.rpartition(" ")
+    answer = read_yes_or_no(last_word)
+    return {"question": asked if answer is None else question, "question_answer": answer}
 
 
 def turkolizer_entries(lines: list[Row], notes: list[str]) -> list[Entry]:
@@ -26,27 +52,17 @@ def turkolizer_entries(lines: list[Row], notes: list[str]) -> list[Entry]:
     for line in lines:
         text = line.cells[0]
         if heading := _HEADING.fullmatch(text):
-            name, label, condition = heading.groups("")
-            role = (
-                (not re.search("(?i)gap", name) and role_named(name))
-                or (role_named(condition) and role_named(condition, whole=True))
-                or "target"
-            )
-            expected = expectation(f"{name} {condition}") * (role != "target")
-            entries.append(Entry(f"Row {line.number}", "", label, condition, role, name, expected=expected))
+            entries.append(_entry_under(heading, line.number))
         elif not entries or (text.startswith("#") and entries[-1].text):
             notes.append(f"Row {line.number} is taken as a title or comment: “{text[:60]}”.")
-        elif not (text.startswith("?") and entries[-1].text):
-            entries[-1].text += "\n" * bool(entries[-1].text) + text
+        elif not entries[-1].text:
+            entries[-1].text = text
+        elif not text.startswith("?"):
+            entries[-1].text += f"\n{text}"
         elif "question" in entries[-1].details:
             notes.append(f"Row {line.number} is left out: a sentence can have one question.")
         else:
-            question, _, last = text[1:].strip().rpartition(" ")
-            answer = read_yes_or_no(last)
-            entries[-1].details = {
-                "question": text[1:].strip() if answer is None else question,
-                "question_answer": answer,
-            }
+            entries[-1].details = _question(text)
     if empty := [entry for entry in entries if not entry.text]:
         raise FileError(*(f"{entry.row}: no sentence follows this heading." for entry in empty))
     return entries
@@ -93,18 +109,19 @@ def block_entries(lines: list[Row], notes: list[str], where: str = "Row") -> lis
             sentences.append(line)
     lines = sentences
     blocks = _blocks(lines, examples)
-    size = Counter(map(len, reversed(blocks))).most_common(1)[0][0]
+    [(size, _)] = Counter(map(len, reversed(blocks))).most_common(1)
     if size == 1 or size > MOST_CONDITIONS or (len(blocks) == 1 and size > 8):
         notes.append("No blank lines divide the sentences into sets, so they are taken as fillers.")
         return [Entry(f"{where} {line.number}", line.cells[0], role="filler") for line in lines]
     if len(blocks[0]) == 1 and len(blocks) > 2:
-        notes.append(f"{where} {lines[0].number} is taken as a title: “{blocks.pop(0)[0].cells[0][:60]}”.")
+        [title] = blocks.pop(0)
+        notes.append(f"{where} {lines[0].number} is taken as a title: “{title.cells[0][:60]}”.")
     if odd := [block for block in blocks if len(block) != size]:
         raise FileError(
             *(f"{where} {block[0].number}: this set has {len(block)} sentences, and most have {size}." for block in odd)
         )
     return [
-        Entry(f"{where} {line.number}", line.cells[0], str(number), letter)
+        Entry(f"{where} {line.number}", line.cells[0], set=str(number), condition=letter)
         for number, block in enumerate(blocks, 1)
         for letter, line in zip(ascii_lowercase, block, strict=False)
     ]

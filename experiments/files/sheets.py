@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import chardet
 import python_calamine
@@ -23,7 +22,7 @@ from . import FileError
 SEPARATORS = "\t;,|"  # A tie goes to the one that is least likely to be punctuation.
 LARGEST_UNPACKED = 4 * LARGEST_FILE
 MOST_CELLS = 20_000_000
-Progress = Callable[[float], None]
+ROWS_BETWEEN_REPORTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,11 @@ class Row:
     __slots__ = ("cells", "number")
     number: int  # as an editor or a spreadsheet shows it
     cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        """How many of its cells have anything in them."""
+        return len(self.cells) - self.cells.count("")
 
 
 @dataclass(frozen=True)
@@ -63,21 +67,27 @@ def decode(content: bytes, encoding: str | None = None, largest: int = LARGEST_F
     if len(content) > largest:
         raise _too_large(largest)
     encoding = encoding or chardet.detect(content, max_bytes=largest, prefer_superset=True)["encoding"]
+    not_text = FileError(
+        f"This is not a spreadsheet, and it has bytes that can't be text in {encoding or 'any encoding'}."
+    )
+    if not encoding:
+        raise not_text
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding or "ascii").read().lstrip("\ufeff")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().lstrip("\ufeff")
     except (UnicodeError, LookupError):
-        text = "\0"
-    if "\0" in text or not encoding:
-        raise FileError(
-            f"This is not a spreadsheet, and it has bytes that can't be text in {encoding or 'any encoding'}."
-        )
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
     if not text.strip():
         raise FileError("The file is empty.")
     return text, encoding
 
 
 def read_sheets(content: bytes, encoding: str | None = None) -> list[Sheet]:
-    return workbook_sheets(content) if is_workbook(content) else [text_sheet(decode(content, encoding)[0])]
+    if is_workbook(content):
+        return workbook_sheets(content)
+    text, _ = decode(content, encoding)
+    return [text_sheet(text)]
 
 
 def _row(number: int, cells: list[str]) -> Row:
@@ -89,38 +99,55 @@ def lines_of(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
 
 
-def _records(text: str, separator: str, **options: Any) -> Any:
-    return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=separator != "\t", **options)
-
-
 def separator_of(text: str) -> str:
     """The one that splits the most rows into the same number of cells."""
     if declared := re.match(r'"?sep=(.)', text, re.IGNORECASE):
         return declared[1]
+    start = text[:100_000]
 
     def regularity(separator: str) -> int:
-        rows = (row for row in _records(text[:100_000], separator) if len(row) > 1 and not row[0].startswith("#"))
-        return max(Counter(map(len, islice(rows, 300))).values(), default=0)
+        reader = csv.reader(lines_of(start), delimiter=separator, skipinitialspace=separator != "\t")
+        rows = (row for row in reader if len(row) > 1 and not row[0].startswith("#"))
+        widths = Counter(len(row) for row in islice(rows, 300))
+        return max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=regularity)
+    regular_rows = regularity(best)
     # Tabs mark a table even where editors have trimmed those at the ends of rows.
-    tabbed = sum("\t" in line.strip() for line in text[:100_000].split("\n")[:300])
-    return "\t" if tabbed >= max(regularity(best), 1) else best if regularity(best) else " "
+    tabbed_rows = sum("\t" in line.strip() for line in start.split("\n")[:300])
+    if tabbed_rows >= max(regular_rows, 1):
+        return "\t"
+    return best if regular_rows else " "
 
 
-def text_sheet(text: str, progress: Progress | None = None) -> Sheet:
+def _with_quotation_closed(comment: re.Match[str]) -> str:
+    """A lone quotation mark in a comment would swallow the rows below it."""
+    line = comment[0]
+    return f'{line}"' if line.count('"') % 2 else line
+
+
+def text_sheet(text: str, progress: Callable[[float], None] | None = None) -> Sheet:
+    """`progress` is told now and then what share of the text has been read."""
     separator = separator_of(text)
     # Unlike a comma, a tab never needs quoting, so there a quotation mark may just be part of a sentence.
-    literal = separator == "\t" and re.search(r'(?:^|\t)"(?:[^"]|"")*+(?:"[^\t\n]|\Z)', text, re.MULTILINE)
-    source = re.sub(r'(?m)^#[^\n"]*+"[^\n]*', lambda line: line[0] + '"' * (line[0].count('"') % 2), text)
-    reader, rows, number = _records(source, separator, quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL), [], 1
+    is_literal = separator == "\t" and re.search(r'(?:^|\t)"(?:[^"]|"")*+(?:"[^\t\n]|\Z)', text, re.MULTILINE)
+    source = re.sub(r'(?m)^#[^\n"]*+"[^\n]*', _with_quotation_closed, text)
+    reader = csv.reader(
+        lines_of(source),
+        delimiter=separator,
+        skipinitialspace=separator != "\t",
+        quoting=csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL,
+    )
+    rows = []
+    number = 1
     total = text.count("\n") + 2
     try:
         for cells in reader:
-            if any((row := _row(number, cells)).cells):
+            row = _row(number, cells)
+            if any(row.cells):
                 rows.append(row)
             number = reader.line_num + 1
-            if progress and number % 20_000 == 0:
+            if progress and number % ROWS_BETWEEN_REPORTS == 0:
                 progress(number / total)
     except csv.Error:
         raise FileError(f"Row {number}: a cell runs on and on. Is a closing quotation mark missing?") from None
@@ -136,13 +163,26 @@ def _xlsx_extent(xml: bytes) -> int:
 
 
 def _ods_extent(xml: bytes) -> int:
-    row = column = rows = columns = 0
+    """The same for a format in which one element can stand for many rows or cells."""
+    row = 0
+    column = 0
+    height = 0
+    width = 0
     for kind, attributes in re.findall(rb"<table:table(-row|-cell|)[\s>]([^<>]*)", xml):
-        repeats = int(found[1]) if (found := re.search(rb"""repeated=["'](\d{1,12})""", attributes)) else 1
-        row, column = {b"": (0, 0), b"-row": (row + repeats, 0), b"-cell": (row, column + repeats)}[kind]
+        repeated = re.search(rb"""repeated=["'](\d{1,12})""", attributes)
+        repeats = int(repeated[1]) if repeated else 1
+        if kind == b"-cell":
+            column += repeats
+        elif kind == b"-row":
+            row += repeats
+            column = 0
+        else:  # Another sheet starts.
+            row = 0
+            column = 0
         if b"value-type" in attributes:
-            rows, columns = max(rows, row), max(columns, column)
-    return rows * columns
+            height = max(height, row)
+            width = max(width, column)
+    return height * width
 
 
 def _refuse_bombs(content: bytes) -> None:
@@ -157,7 +197,7 @@ def _refuse_bombs(content: bytes) -> None:
                 )
 
 
-def _cell_text(value: Any) -> str:
+def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 

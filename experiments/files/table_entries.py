@@ -1,41 +1,68 @@
 """The sentences of a table whose columns' uses are known: a row for each sentence, or a row for each set."""
 
-from itertools import takewhile
+from itertools import cycle, islice
 from string import ascii_lowercase
-from typing import Any
 
 from ..text.examples import read_examples
 from ..text.marks import is_mark, severity
 from ..text.typed import read_yes_or_no
+from ..text.words import folded
 from . import FileError
 from .columns import NAMED_LEVEL
-from .entries import Entry, expectation, role_named, roles_among, stated_expectation
-from .tables import MISSING, Table, folded
+from .entries import Details, Entry, expectation, role_named, roles_among, stated_expectation
+from .sheets import Row
+from .tables import MISSING, Table
 
 DETAILS = ("context", "audio", "question", "transliteration", "gloss", "translation")
 REPEATABLE = ("", "sentence", "factor")
 
 
+def _shared_length(headings: list[str]) -> int:
+    """How many letters they all start with."""
+    length = 0
+    for letters in zip(*headings, strict=False):
+        if len(set(letters)) > 1:
+            break
+        length += 1
+    return length
+
+
+def _companion_label(table: Table, column: int, start: str) -> str | None:
+    """The one label in a column such as s1_condition, whose heading starts as that of s1_sentence does."""
+    for index, heading in enumerate(table.header):
+        if index == column or not heading.startswith(start) or "cond" not in heading.casefold():
+            continue
+        labels = set(table.column(index))
+        if len(labels) == 1 and any(map(str.isalpha, min(labels))):
+            return labels.pop()
+    return None
+
+
 def _condition_names(table: Table, columns: list[int]) -> list[str]:
     """Of the sentence columns of a wide table: their headings, or the label that a companion column gives each."""
-    headings, names = [table.header[index] for index in columns], []
-    shared = len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*headings, strict=False))))
-    for index, letter, heading in zip(columns, ascii_lowercase * len(columns), headings, strict=False):
-        companions = [
-            labels.pop()
-            for other, name in enumerate(table.header)
-            if other != index and shared and name.startswith(heading[: shared + 1]) and "cond" in name.casefold()
-            and len(labels := set(table.column(other))) == 1 and any(map(str.isalpha, min(labels)))
-        ]  # fmt: skip
-        names.append(companions[0] if companions else heading or letter)
-    return names if len(set(names)) == len(names) else list((ascii_lowercase * len(columns))[: len(columns)])
+    headings = [table.header[index] for index in columns]
+    letters = list(islice(cycle(ascii_lowercase), len(columns)))
+    shared = _shared_length(headings)
+    names = []
+    for column, heading, letter in zip(columns, headings, letters, strict=True):
+        companion = _companion_label(table, column, heading[: shared + 1]) if shared else None
+        names.append(companion or heading or letter)
+    return names if len(set(names)) == len(names) else letters
 
 
 def _levels(table: Table, factors: list[int], cells: list[str]) -> dict[str, str]:
-    named = {folded(table.header[index]): cells[index] for index in factors}
-    if named and all(map(NAMED_LEVEL.fullmatch, named)) and "level1" in named:
-        return {named[f"factor{n}"]: named.get(f"level{n}", "") for n in "123" if named.get(f"factor{n}")}
-    return {table.header[i] or f"Column {i + 1}": cells[i] for i in factors if cells[i] not in MISSING}
+    by_heading = {folded(table.header[index]): cells[index] for index in factors}
+    is_our_export = "level1" in by_heading and all(map(NAMED_LEVEL.fullmatch, by_heading))
+    levels = {}
+    if is_our_export:
+        for number in "123":
+            if name := by_heading.get(f"factor{number}"):
+                levels[name] = by_heading.get(f"level{number}", "")
+    else:
+        for index in factors:
+            if cells[index] not in MISSING:
+                levels[table.header[index] or f"Column {index + 1}"] = cells[index]
+    return levels
 
 
 def _answer(table: Table, cells: list[str], given: str) -> bool | None:
@@ -82,65 +109,120 @@ def _lettered_sets(table: Table, uses: list[str]) -> dict[str, tuple[str, str]]:
     return {text: (example.number, example.letter) for text, example in examples if example.number and example.letter}
 
 
-def table_entries(table: Table, uses: list[str], sheet_name: str, where: str, notes: list[str]) -> list[Entry]:
-    if twice := next((use for use in uses if use not in REPEATABLE and uses.count(use) > 1), None):
-        raise FileError(f"Two columns are marked as the {twice}. Choose one.")
-    sentences = [index for index, use in enumerate(uses) if use == "sentence"]
-    factors = [index for index, use in enumerate(uses) if use == "factor"]
-    wide, entries, earlier = len(sentences) > 1, [], {"set": "", "contrast": ""}
-    names, marks, lettered = (
-        _condition_names(table, sentences),
-        _role_marks(table, uses),
-        _lettered_sets(table, uses),
-    )
-    unread_answers = []
-    sheet_role = roles_among([sheet_name], [""]).get(sheet_name)
-    for row in table.rows:
-        own = {
+def _expected(stated: dict[str, str], condition: str) -> str:
+    """Whether a filler is good or bad: as its own column says, or else its mark, or else its labels."""
+    mark = stated.get("starred", "")
+    said = stated.get("expected", mark if is_mark(mark) else "")
+    return stated_expectation(said) or expectation(f"{condition} {stated.get('role', '')}")
+
+
+class _RowReader:
+    """Reads a table's rows from the top down, since a label can stand for the rows below it."""
+
+    def __init__(self, table: Table, uses: list[str], sheet_name: str, where: str) -> None:
+        self.table = table
+        self.uses = uses
+        self.where = where
+        self.sentence_columns = [index for index, use in enumerate(uses) if use == "sentence"]
+        self.factor_columns = [index for index, use in enumerate(uses) if use == "factor"]
+        self.is_wide = len(self.sentence_columns) > 1  # with a row for each set
+        self.condition_names = _condition_names(table, self.sentence_columns)
+        self.role_marks = _role_marks(table, uses)
+        self.lettered_sets = _lettered_sets(table, uses)
+        self.sheet_role = roles_among([sheet_name], [""]).get(sheet_name)
+        self.set_above = ""
+        self.contrast_above = ""
+        self.unread_answers: list[str] = []
+
+    def entries_in(self, row: Row) -> list[Entry]:
+        stated = self._stated(row)
+        levels = _levels(self.table, self.factor_columns, row.cells)
+        role = self._role(row, stated, levels)
+        if role == "target":
+            self._fill_from_above(stated)
+        details = self._details(row, stated)
+        cells = [row.cells[index] for index in self.sentence_columns]
+        texts = ["" if cell == "NA" else cell for cell in cells]
+        # A target's empty cell keeps its place in the set, so that the checks can ask for its sentence.
+        keeps_empty_cells = role == "target" and (any(texts) or not self.is_wide)
+
+        entries = []
+        for text, condition_name in zip(texts, self.condition_names, strict=True):
+            entry = Entry(
+                f"{self.where} {row.number}",
+                text,
+                set=stated.get("set", ""),
+                condition=stated.get("condition", ""),
+                role=role,
+                contrast=stated.get("contrast", ""),
+                levels=levels,
+                details=details,
+            )
+            if self.is_wide:
+                entry.set = entry.set or f"row {row.number}"
+                entry.condition = condition_name
+            if "starred" in self.uses:
+                entry.starred = _is_starred(stated.get("starred", ""))
+            else:
+                entry.starred = expectation(entry.condition) == "bad"
+            if role != "target":
+                entry.expected = _expected(stated, entry.condition)
+            if entry.is_written or keeps_empty_cells:
+                entries.append(entry)
+        return entries
+
+    def _stated(self, row: Row) -> dict[str, str]:
+        """The row's cells by their use, for the uses that only one column can have."""
+        stated = {
             use: cell
-            for use, cell in zip(uses, row.cells, strict=True)
+            for use, cell in zip(self.uses, row.cells, strict=True)
             if use not in REPEATABLE and cell not in MISSING
         }
-        if parts := lettered.get(own.get("set") or row.cells[sentences[0]]):
-            own["set"], own["condition"] = parts
-        levels, texts = (
-            _levels(table, factors, row.cells),
-            ["" if row.cells[i] == "NA" else row.cells[i] for i in sentences],
-        )
-        expects_place = lettered or bool(factors) or "condition" in uses or "set" not in own
-        unplaced = not wide and expects_place and "condition" not in own and not levels
-        marked = next((found[row.cells[index]] for index, found in marks.items() if row.cells[index] in found), None)
-        role = (
-            role_named(own.get("role", ""), whole=True) or marked or sheet_role or ("filler" if unplaced else "target")
-        )
-        if role == "target":  # A merged cell, or a label typed once, stands for the rows below it.
-            earlier = {use: own.get(use, "" if wide and use == "set" else earlier[use]) for use in earlier}
-            own |= earlier
-        details: dict[str, Any] = {use: own[use] for use in DETAILS if use in own}
+        label = stated.get("set") or row.cells[self.sentence_columns[0]]
+        if label in self.lettered_sets:
+            stated["set"], stated["condition"] = self.lettered_sets[label]
+        return stated
+
+    def _role(self, row: Row, stated: dict[str, str], levels: dict[str, str]) -> str:
+        if role := role_named(stated.get("role", ""), whole=True):
+            return role
+        for index, roles in self.role_marks.items():
+            if row.cells[index] in roles:
+                return roles[row.cells[index]]
+        if self.sheet_role:
+            return self.sheet_role
+        if self.is_wide or levels or "condition" in stated:
+            return "target"
+        others_have_conditions = self.lettered_sets or self.factor_columns or "condition" in self.uses
+        if others_have_conditions or "set" not in stated:
+            return "filler"
+        return "target"
+
+    def _fill_from_above(self, stated: dict[str, str]) -> None:
+        """A merged cell, or a label typed once, stands for the rows below it."""
+        self.contrast_above = stated.setdefault("contrast", self.contrast_above)
+        if not self.is_wide:
+            self.set_above = stated.setdefault("set", self.set_above)
+
+    def _details(self, row: Row, stated: dict[str, str]) -> Details:
+        details: Details = {use: stated[use] for use in DETAILS if use in stated}
         if "question" in details:
-            details["question_answer"] = _answer(table, row.cells, own.get("answer", ""))
-            if "answer" in own and details["question_answer"] is None:
-                unread_answers.append(f"{row.number} (“{own['answer'][:20]}”)")
-        for text, name in zip(texts, names, strict=True):
-            if not (text or "audio" in details or (role == "target" and (any(texts) or not wide))):
-                continue
-            condition, label = name if wide else own.get("condition", ""), own.get("set") or f"row {row.number}" * wide
-            entry = Entry(
-                f"{where} {row.number}", text, label, condition, role, own.get("contrast", ""), levels, details=details
-            )
-            if "starred" in uses:
-                entry.starred = _is_starred(own.get("starred", ""))
-            else:
-                entry.starred = expectation(condition) == "bad"
-            if role != "target":
-                mark = own["starred"] if is_mark(own.get("starred", "")) else ""
-                stated = stated_expectation(own.get("expected", mark))
-                entry.expected = stated or expectation(f"{condition} {own.get('role', '')}")
-            entries.append(entry)
-    if unread_answers:
-        more = f" and {len(unread_answers) - 3} more" if len(unread_answers) > 3 else ""
+            details["question_answer"] = _answer(self.table, row.cells, stated.get("answer", ""))
+            if "answer" in stated and details["question_answer"] is None:
+                self.unread_answers.append(f"{row.number} (“{stated['answer'][:20]}”)")
+        return details
+
+
+def table_entries(table: Table, uses: list[str], sheet_name: str, where: str, notes: list[str]) -> list[Entry]:
+    for use in uses:
+        if use not in REPEATABLE and uses.count(use) > 1:
+            raise FileError(f"Two columns are marked as the {use}. Choose one.")
+    reader = _RowReader(table, uses, sheet_name, where)
+    entries = [entry for row in table.rows for entry in reader.entries_in(row)]
+    if unread := reader.unread_answers:
+        more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         notes.append(
-            f"{where} {', '.join(unread_answers[:3])}{more}: the answer is neither yes nor no, "
+            f"{where} {', '.join(unread[:3])}{more}: the answer is neither yes nor no, "
             "so the question is asked with no right answer."
         )
     return entries

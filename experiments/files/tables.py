@@ -1,10 +1,10 @@
 """From rows of text to a table with named columns, wherever its header is."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..text.words import folded
 from . import FileError
 from .sheets import Row, Sheet
 
@@ -15,11 +15,6 @@ _NO_NUMBER = {text.casefold() for text in MISSING}
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
 
 
-def folded(name: str) -> str:
-    """A name without the differences of case, spacing and punctuation that people don't mean."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
 @dataclass(frozen=True)
 class Table:
     header: list[str]
@@ -27,28 +22,30 @@ class Table:
     separator: str
 
     def index(self, name: str) -> int:
-        for same in (str.__eq__, lambda one, other: folded(one) == folded(other)):
-            found = [index for index, column in enumerate(self.header) if same(column, name)]
-            if len({tuple(self.column(index)) for index in found} if len(found) > 1 else found) > 1:
-                raise FileError(f"More than one column is called {name}. Rename all but one.")
-            if found:
-                return found[0]
-        raise FileError(f"There is no column {name}. The columns are {', '.join(filter(None, self.header))}.")
+        found = [index for index, heading in enumerate(self.header) if heading == name]
+        if not found:
+            found = [index for index, heading in enumerate(self.header) if folded(heading) == folded(name)]
+        if not found:
+            raise FileError(f"There is no column {name}. The columns are {', '.join(filter(None, self.header))}.")
+        first, *others = found
+        if any(self.column(other) != self.column(first) for other in others):
+            raise FileError(f"More than one column is called {name}. Rename all but one.")
+        return first
 
     def column(self, index: int) -> list[str]:
         return [row.cells[index] for row in self.rows]
 
     def _where(self, index: int, text: str) -> str:
-        return (
-            f"Row {next(row.number for row in self.rows if row.cells[index] == text)}: {self.header[index]} is “{text}”"
-        )
+        number = next(row.number for row in self.rows if row.cells[index] == text)
+        return f"Row {number}: {self.header[index]} is “{text}”"
 
     def labels(self, index: int) -> dict[str, str | None]:
         """What each distinct cell of a column of labels means."""
         meanings = {text: None if text in MISSING else text for text in dict.fromkeys(self.column(index))}
         spellings: dict[str, str] = {}
         for text in filter(None, meanings.values()):
-            if (other := spellings.setdefault(text.casefold(), text)) != text:
+            other = spellings.setdefault(text.casefold(), text)
+            if other != text:
                 raise FileError(
                     f"{self._where(index, text)}, and elsewhere “{other}”. Spell them alike, or quite differently."
                 )
@@ -82,28 +79,45 @@ class Table:
 
 def find_header(sheet: Sheet, recognise: Callable[[list[str]], int]) -> tuple[int, int]:
     """The first row with the most recognised names, and how many it has. Titles and comments lie above it."""
-    scores = [(recognise(row.cells), sum(map(bool, row.cells)) > 1) for row in sheet.rows[:ROWS_ABOVE_HEADER]]
-    best = max(scores, default=(0, False))
-    return scores.index(best) if scores else 0, best[0]
+    # Among rows that have as many, one with several cells is likelier to be the header than a title is.
+    scores = [(recognise(row.cells), row.filled > 1) for row in sheet.rows[:ROWS_ABOVE_HEADER]]
+    if not scores:
+        return 0, 0
+    best = max(scores)
+    recognised, _ = best
+    return scores.index(best), recognised
+
+
+def _has_row_names(header: list[str], body: list[Row]) -> bool:
+    """R's write.table gives its column of row names no heading."""
+    if not body or not all(len(row.cells) == len(header) + 1 and row.cells[-1] for row in body):
+        return False
+    return len({row.cells[0] for row in body}) == len(body)
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(("#", "```")) and not any(row.cells[1:])
 
 
 def table_from(sheet: Sheet, header_at: int) -> Table:
-    header, body = sheet.rows[header_at].cells, sheet.rows[header_at + 1 :]
-    # R's write.table gives its column of row names no heading.
-    if (
-        body
-        and all(len(row.cells) == len(header) + 1 and row.cells[-1] for row in body)
-        and len({row.cells[0] for row in body}) == len(body)
-    ):
+    header = sheet.rows[header_at].cells
+    body = sheet.rows[header_at + 1 :]
+    if _has_row_names(header, body):
         header = ["", *header]
-    rows, problems, width = [], [], len(header)
+    width = len(header)
+    rows = []
+    problems = []
     for row in body:
-        if row.cells == header or (row.cells[0].startswith(("#", "```")) and not any(row.cells[1:]) and width > 1):
+        if row.cells == header or (width > 1 and _is_comment(row)):
             continue
         if any(row.cells[width:]):
             cause = f"If a cell has a “{sheet.separator}” in it, put the cell in quotation marks."
             problems.append(f"Row {row.number} has {len(row.cells)} cells, and the header {width}. {cause}")
-        rows.append(row if len(row.cells) == width else Row(row.number, (row.cells + [""] * width)[:width]))
+        if len(row.cells) == width:
+            rows.append(row)
+        else:
+            padded = row.cells + [""] * width
+            rows.append(Row(row.number, padded[:width]))
     if problems:
         raise FileError(*problems)
     return Table(header, rows, sheet.separator)

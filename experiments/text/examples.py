@@ -13,7 +13,7 @@ from .marks import OPENING, QUERIES, SPACED_OK, STARS, TICKS, leading_mark
 from .markup import KEPT, without_markup
 
 # Text from a PDF or from a right-to-left page has invisible characters around its labels.
-_BLANK = regex.compile(r"[\s\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]*")
+_LEADING_BLANKS = regex.compile(r"^[\s\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]*")
 FEWEST_BARE_NUMBERS = 3
 LONGEST_LABEL = 30
 NEXT_ON_THE_LINE = regex.compile(
@@ -37,7 +37,8 @@ class Example:
 
 
 def _after(start: str, text: str) -> str:
-    return text[_BLANK.match(text, len(start)).end() :]  # type: ignore[union-attr]
+    """The text without its start, and without the blanks that follow."""
+    return _LEADING_BLANKS.sub("", text[len(start) :], count=1)
 
 
 def _is_confirmed(label: Label, rest: str) -> bool:
@@ -63,7 +64,8 @@ def _read(line: str, counts_along: Callable[[Label, str], bool]) -> Example:
         if is_label and rest:
             labels.append(label)
             text = rest
-    if labels and (third := SUBLETTERS.match(text)) and _after(third[0], text):
+    third = SUBLETTERS.match(text)
+    if labels and third and _after(third[0], text):
         labels.append(Label(third[0], "", third[0].strip("()（）. "), is_sure=True))
         text = _after(third[0], text)
     while another := leading_mark(text):
@@ -101,12 +103,15 @@ def read_examples(lines: list[str]) -> list[Example]:
         for line, example in zip(lines, generous, strict=True)
     ]
     has_marks = any(example.mark for example in examples)
-    return [
-        replace(example, mark="OK", text=_after("OK", example.text))
-        if not example.mark and (has_marks or example.labels) and SPACED_OK.match(example.text)
-        else example
-        for example in examples
-    ]
+    return [_with_spaced_ok(example, has_marks) for example in examples]
+
+
+def _with_spaced_ok(example: Example, others_have_marks: bool) -> Example:
+    """“OK Who left?” has a mark only if it has a label, or other lines have marks."""
+    could_have_mark = others_have_marks or bool(example.labels)
+    if could_have_mark and not example.mark and SPACED_OK.match(example.text):
+        return replace(example, mark="OK", text=_after("OK", example.text))
+    return example
 
 
 def is_only_label_or_mark(text: str) -> bool:

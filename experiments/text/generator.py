@@ -6,12 +6,14 @@ The editor puts a row of substitutes in the segments' places to make each new se
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from .words import word_spans
 
 OMITTED = "∅"  # as a substitute. A blank one keeps the original.
 _SOFT_GAP = re.compile(r"[\s,，、;:\u200b]*")  # what a segment may have between its words
 _SENTENCE_END = re.compile(r"[.?!\n]")
+_NO_WORD = -1  # in place of a word's identity
 
 
 @dataclass(frozen=True)
@@ -33,22 +35,62 @@ class Generator:
 class _Word:
     text: str
     gap: str  # what comes before it
-    opens: bool
+    opens: bool  # whether it is the first of a sentence
+
+
+class _Stretch(NamedTuple):
+    """Words that an earlier sentence has too. The greatest of these is the best match."""
+
+    length: int
+    nearness: int  # 0 if it has the same place in both sentences, and otherwise less
+    last: int  # the position of its last word
+    earlier_sentence: int
+    earlier_last: int
 
 
 def capitalised(text: str, language: str = "") -> str:
-    dotted = text[:1] == "i" and language[:2] in ("tr", "az")
-    return ("İ" if dotted else text[:1].title()) + text[1:]
+    if text.startswith("i") and language.startswith(("tr", "az")):
+        return "İ" + text[1:]
+    return text[:1].title() + text[1:]
 
 
 def _words(sentence: str) -> tuple[list[_Word], str]:
+    """The words, and what follows the last."""
     words: list[_Word] = []
     end = 0
     for start, stop in word_spans(sentence):
         gap = sentence[end:start]
-        words.append(_Word(sentence[start:stop], gap, not words or bool(_SENTENCE_END.search(gap))))
+        opens = not words or bool(_SENTENCE_END.search(gap))
+        words.append(_Word(sentence[start:stop], gap, opens))
         end = stop
     return words, sentence[end:]
+
+
+def _are_alike(one: _Word, other: _Word, language: str) -> bool:
+    return (
+        one.text == other.text
+        or (one.opens and one.text == capitalised(other.text, language))
+        or (other.opens and other.text == capitalised(one.text, language))
+    )
+
+
+def _best_stretch(own: list[int], candidates: list[set[int]], earlier_sentences: list[list[int]]) -> _Stretch | None:
+    """Among the words that have no identity yet. `candidates` has the identities that each word could take."""
+    best = None
+    taken = set(own)
+    for number, earlier in enumerate(earlier_sentences):
+        lengths: dict[int, int] = {}  # of the stretches that end at this word, by where they end in the earlier one
+        for position, identity in enumerate(own):
+            free = candidates[position] - taken
+            if identity != _NO_WORD or not free:
+                lengths = {}
+                continue
+            lengths = {last: lengths.get(last - 1, 0) + 1 for last, other in enumerate(earlier) if other in free}
+            for last, length in lengths.items():
+                stretch = _Stretch(length, -abs(last - position), position, number, last)
+                if best is None or stretch > best:
+                    best = stretch
+    return best
 
 
 def _identify(sentences: list[list[_Word]], language: str) -> tuple[list[list[int]], list[_Word]]:
@@ -58,52 +100,53 @@ def _identify(sentences: list[list[_Word]], language: str) -> tuple[list[list[in
     """
     forms: list[_Word] = []
     identities: list[list[int]] = []
-
-    def alike(word: _Word, form: _Word) -> bool:
-        opening = [(one, other) for one, other in ((word, form), (form, word)) if one.opens]
-        return word.text == form.text or any(one.text == capitalised(other.text, language) for one, other in opening)
-
     for words in sentences:
-        own = [-1] * len(words)
-        matches = [{identity for identity, form in enumerate(forms) if alike(word, form)} for word in words]
-        while True:
-            best, taken = (0, 0, 0, 0, 0), set(own)  # length, nearness, and where it ends in which sentence
-            for number, earlier in enumerate(identities):
-                runs: dict[int, int] = {}
-                for index in range(len(words)):
-                    free = matches[index] - taken if own[index] < 0 else ()
-                    runs = (
-                        {at: runs.get(at - 1, 0) + 1 for at, one in enumerate(earlier) if one in free} if free else {}
-                    )
-                    best = max([best, *((length, -abs(at - index), index, number, at) for at, length in runs.items())])
-            length, _, index, number, at = best
-            if not length:
-                break
-            own[index + 1 - length : index + 1] = identities[number][at + 1 - length : at + 1]
-        for index, word in enumerate(words):
-            if own[index] < 0:
-                own[index] = len(forms)
+        own = [_NO_WORD] * len(words)
+        candidates = [
+            {identity for identity, form in enumerate(forms) if _are_alike(word, form, language)} for word in words
+        ]
+        while stretch := _best_stretch(own, candidates, identities):
+            earlier = identities[stretch.earlier_sentence]
+            for back in range(stretch.length):
+                own[stretch.last - back] = earlier[stretch.earlier_last - back]
+        for position, word in enumerate(words):
+            if own[position] == _NO_WORD:
+                own[position] = len(forms)
                 forms.append(word)
-            elif forms[own[index]].opens and (
-                not word.opens or word.text != capitalised(forms[own[index]].text, language)
-            ):
-                forms[own[index]] = word
+                continue
+            form = forms[own[position]]
+            shows_own_case = not word.opens or word.text != capitalised(form.text, language)
+            if form.opens and shows_own_case:
+                forms[own[position]] = word
         identities.append(own)
     return identities, forms
 
 
-def find_segments(sentences: list[str], language: str = "") -> Generator:
-    split = [_words(sentence) for sentence in sentences]
-    identities, forms = _identify([words for words, _ in split], language)
-
-    # Two words belong to one segment if each is never found without the other beside it.
+def _continuing_words(sentences: list[list[_Word]], identities: list[list[int]], forms: list[_Word]) -> set[int]:
+    """The words that share a segment with the one before, since neither is ever found without the other beside it."""
     before: dict[int, set[tuple[int, str]]] = defaultdict(set)
     after: dict[int, set[int]] = defaultdict(set)
-    for own, (words, _) in zip(identities, split, strict=True):
-        for previous, identity, following, word in zip([-1, *own], own, [*own[1:], -1], words, strict=False):
-            joinable = _SOFT_GAP.fullmatch(word.gap) and word.text == forms[identity].text and not word.opens
-            before[identity].add((previous if joinable else -1, word.gap))
+    for own, words in zip(identities, sentences, strict=True):
+        padded = [_NO_WORD, *own, _NO_WORD]
+        for position, word in enumerate(words):
+            previous, identity, following = padded[position : position + 3]
+            can_join = _SOFT_GAP.fullmatch(word.gap) and word.text == forms[identity].text and not word.opens
+            before[identity].add((previous if can_join else _NO_WORD, word.gap))
             after[identity].add(following)
+
+    continuing = set()
+    for identity, neighbours in before.items():
+        previous, _ = min(neighbours)
+        if len(neighbours) == 1 and previous != _NO_WORD and after[previous] == {identity}:
+            continuing.add(identity)
+    return continuing
+
+
+def find_segments(sentences: list[str], language: str = "") -> Generator:
+    split = [_words(sentence) for sentence in sentences]
+    word_lists = [words for words, _ in split]
+    identities, forms = _identify(word_lists, language)
+    continuing = _continuing_words(word_lists, identities, forms)
 
     segments: list[str] = []
     segment_of: dict[int, int] = {}
@@ -111,14 +154,14 @@ def find_segments(sentences: list[str], language: str = "") -> Generator:
     for own, (words, ending) in zip(identities, split, strict=True):
         frame: Frame = []
         for identity, word in zip(own, words, strict=True):
-            (previous, _), *others = before[identity]
-            continues, form = previous >= 0 and not others and after[previous] == {identity}, forms[identity].text
+            form = forms[identity].text
             if identity not in segment_of:
-                if not continues:
-                    segments.append("")
+                if identity in continuing:
+                    segments[-1] += word.gap + form
+                else:
+                    segments.append(form)
                 segment_of[identity] = len(segments) - 1
-                segments[-1] += word.gap * continues + form
-            if not continues:
+            if identity not in continuing:
                 capital = word.opens and word.text[0].istitle() and word.text == capitalised(form, language)
                 frame += [word.gap, Slot(segment_of[identity], capital)]
         frames.append([*frame, ending])
@@ -147,15 +190,29 @@ def _cut(text: str, words_before: int) -> tuple[str, str, str]:
     spans = word_spans(text)
     if not 0 < words_before < len(spans):
         raise IndexError("There are no two words there.")
-    end, start = spans[words_before - 1][1], spans[words_before][0]
+    _, end = spans[words_before - 1]
+    start, _ = spans[words_before]
     return text[:end], text[end:start], text[start:]
+
+
+def _cut_substitute(substitute: str, original: str, words_before: int) -> tuple[str, str]:
+    """It is cut where the original is, if it is built alike. Otherwise it all goes to the left."""
+    if not substitute:
+        return "", ""
+    if len(word_spans(substitute)) == len(word_spans(original)):
+        left, gap, right = _cut(substitute, words_before)
+        _, original_gap, _ = _cut(original, words_before)
+        if gap == original_gap:
+            return left, right
+    return substitute, OMITTED
 
 
 def split_segment(
     generator: Generator, rows: list[list[str]], segment: int, words_before: int
 ) -> tuple[Generator, list[list[str]]]:
     """Rows of substitutes are carried over so that they still make the same sentences."""
-    text, added = generator.segments[segment], len(generator.segments)
+    text = generator.segments[segment]
+    added = len(generator.segments)
     left, gap, right = _cut(text, words_before)
     frames: list[Frame] = [[] for _ in generator.frames]
     for frame, earlier in zip(frames, generator.frames, strict=True):
@@ -165,11 +222,10 @@ def split_segment(
                 frame += [gap, Slot(added)]
     carried = []
     for row in rows:
-        parts = (row[segment], gap, OMITTED if row[segment] else "")
-        if len(word_spans(row[segment])) == len(word_spans(text)) and _cut(row[segment], words_before)[1] == gap:
-            parts = _cut(row[segment], words_before)
-        carried.append([*row[:segment], parts[0], *row[segment + 1 :], parts[2]])
-    return _tidied([*generator.segments[:segment], left, *generator.segments[segment + 1 :], right], frames, carried)
+        own_left, own_right = _cut_substitute(row[segment], text, words_before)
+        carried.append([*row[:segment], own_left, *row[segment + 1 :], own_right])
+    segments = [*generator.segments[:segment], left, *generator.segments[segment + 1 :], right]
+    return _tidied(segments, frames, carried)
 
 
 def merge_segments(
@@ -187,9 +243,15 @@ def merge_segments(
         frames.append(parts)
 
     def joined(row: list[str]) -> str:
-        first, second = (row[slot.segment] or generator.segments[slot.segment] for slot in (left, right))
-        kept = [text for text in (first, capitalised(second) if right.capital else second) if text != OMITTED]
+        first = row[left.segment] or generator.segments[left.segment]
+        second = row[right.segment] or generator.segments[right.segment]
+        if right.capital:
+            second = capitalised(second)
+        kept = [text for text in (first, second) if text != OMITTED]
         return gap.join(kept) or OMITTED
 
-    carried = [[*row, joined(row) if row[left.segment] or row[right.segment] else ""] for row in rows]
+    carried = []
+    for row in rows:
+        has_substitute = row[left.segment] or row[right.segment]
+        carried.append([*row, joined(row) if has_substitute else ""])
     return _tidied([*generator.segments, joined(generator.segments)], frames, carried)

@@ -5,6 +5,7 @@ Some forms also start real sentences, as in “1. FC Köln” and “A. Smith”
 
 import unicodedata
 from dataclasses import dataclass
+from string import digits
 
 import regex
 
@@ -102,8 +103,11 @@ SUBLETTERS = regex.compile(rf"{_OPEN}{_ROMAN}{_CLOSE}|{_ROMAN}[.)](?=\s)")
 
 
 def _neighbours(number: str) -> set[str]:
-    start, last = regex.fullmatch(r"(.*?)(\d+)", number).groups()  # type: ignore[union-attr]
-    return {f"{start}{int(last) + step:0{len(last) if last[0] == '0' else 1}}" for step in (-1, 1)}
+    """The numbers just before and after it, written alike: 3.1 and 3.3 for 3.2, and 08 and 10 for 09."""
+    start = number.rstrip(digits)
+    last = number.removeprefix(start)
+    width = len(last) if last.startswith("0") else 1
+    return {f"{start}{int(last) + step:0{width}}" for step in (-1, 1)}
 
 
 def _ascii_digits(number: str) -> str:

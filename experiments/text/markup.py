@@ -14,11 +14,13 @@ KEPT = re.compile(r"<keep>.*?</keep>", re.DOTALL | re.IGNORECASE)
 
 def convert(text: str, plain: Callable[[str], str], styled: Callable[[str, str], str]) -> str:
     """Rewrite the plain stretches with one function, and wrap the styled ones with the other."""
-    parts, end = [], 0
+    parts = []
+    end = 0
     for found in _STYLED.finditer(text):
         tag = found[1].lower()
         inner = convert(found[2], plain, styled)
-        parts += [plain(text[end : found.start()]), inner if tag == "keep" else styled(tag, inner)]
+        parts.append(plain(text[end : found.start()]))
+        parts.append(inner if tag == "keep" else styled(tag, inner))
         end = found.end()
     return "".join([*parts, plain(text[end:])])
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..files.columns import ends_like_a_sentence, is_sentence
 from ..limits import MOST_SENTENCES
 from .examples import NEXT_ON_THE_LINE, Example, has_label, is_only_label_or_mark, read_examples
 from .marks import worse_among
+from .words import ends_like_a_sentence, is_sentence
 
 # A spreadsheet quotes a cell only if it has a line break, a tab or a quotation mark in it.
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"(?=\t|\n|\Z)|([^\t\n]*))(\t|\n|\Z)')
@@ -98,34 +98,53 @@ def _lines(rows: list[list[str]]) -> list[str]:
     return lines
 
 
+def _first_name(rows: list[list[str]], before: list[set[int]]) -> str | None:
+    """The first cell before a sentence that is neither a label nor a mark."""
+    for row, columns in zip(rows, before, strict=True):
+        for column in sorted(columns):
+            if not is_only_label_or_mark(row[column]):
+                return row[column]
+    return None
+
+
+def _table(rows: list[list[str]], before: list[set[int]]) -> list[list[Example]]:
+    # A whole column goes only if no row has a sentence in it.
+    dropped = set().union(*before)
+    for row, columns in zip(rows, before, strict=True):
+        dropped -= {column for column, cell in enumerate(row) if cell and column not in columns}
+    table = []
+    for row, columns in zip(rows, before, strict=True):
+        labels = {column for column in columns if is_only_label_or_mark(row[column])}
+        table.append(_joined(row, dropped | labels))
+    examples = iter(read_examples([cell for row in table for cell in row]))
+    return [[next(examples) for _ in row] for row in table]
+
+
 def read_paste(text: str) -> Paste:
     rows = cells_of(text)
     notes = []
     written = [row for row in rows if any(row)]
     if len(written) > 1 and _is_header(written[0], written[1]):
-        notes.append(f"“{', '.join(filter(None, written[0]))}” is taken as a row of headings, and left out.")
+        headings = ", ".join(filter(None, written[0]))
+        notes.append(f"“{headings}” is taken as a row of headings, and left out.")
         rows = rows[rows.index(written[0]) + 1 :]
+
+    # For each row, the columns that stand before a sentence.
     before = [{column for column in range(len(row)) if _is_before_a_sentence(row, column)} for row in rows]
-    beside = (row[column] for row, own in zip(rows, before, strict=True) for column in sorted(own))
-    if name := next((cell for cell in beside if not is_only_label_or_mark(cell)), None):
+    if name := _first_name(rows, before):
         notes.append(f"A column of names such as “{name[:30]}” is left out, unless it also has sentences.")
-    joined = [
-        _joined(row, own | {column for column, cell in enumerate(row) if not cell})
-        for row, own in zip(rows, before, strict=True)
-    ]
-    if all(len(row) < 2 for row in joined):
-        examples = read_examples(_lines(joined))
-        if all(len(row) < 2 for row in rows) or any(before) or any(example.labels for example in examples):
-            return Paste([[example] if example.text else [] for example in examples], False, notes)
-    columns_before = set().union(*before)
-    for row, own in zip(rows, before, strict=True):
-        columns_before -= {column for column, cell in enumerate(row) if cell and column not in own}
-    table = [
-        _joined(row, columns_before | {column for column in own if is_only_label_or_mark(row[column])})
-        for row, own in zip(rows, before, strict=True)
-    ]
-    cells = iter(read_examples([cell for row in table for cell in row]))
-    return Paste([[next(cells) for _ in row] for row in table], True, notes)
+
+    sentences = []
+    for row, columns in zip(rows, before, strict=True):
+        empty = {column for column, cell in enumerate(row) if not cell}
+        sentences.append(_joined(row, columns | empty))
+    if all(len(row) < 2 for row in sentences):
+        examples = read_examples(_lines(sentences))
+        has_one_column = all(len(row) < 2 for row in rows)
+        if has_one_column or any(before) or any(example.labels for example in examples):
+            lines = [[example] if example.text else [] for example in examples]
+            return Paste(lines, is_table=False, notes=notes)
+    return Paste(_table(rows, before), is_table=True, notes=notes)
 
 
 def is_heading(line: Example, following: Example) -> bool:
@@ -144,7 +163,8 @@ def sets_by_label(examples: list[Example]) -> list[list[int]] | None:
         number = example.number or number
         own = latest.get(number)
         if own is None or (example.letter and example.letter in (examples[other].letter for other in own)):
-            own = latest[number] = []
+            own = []
+            latest[number] = own
             sets.append(own)
         own.append(position)
     if len(sets) == len(examples):
@@ -187,6 +207,10 @@ def stated_sets(paste: Paste) -> list[list[Example]] | None:
     return blocks if 1 < len(blocks) < len(lines) else None
 
 
+def _in_sets_of(size: int, lines: list[Example]) -> list[list[Example]]:
+    return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+
 def pasted_sets(paste: Paste, size: int | None) -> list[list[Example]]:
     """Where nothing else tells, a set has the given size."""
     written = [[cell for cell in row if cell.text] for row in paste.rows]
@@ -195,8 +219,9 @@ def pasted_sets(paste: Paste, size: int | None) -> list[list[Example]]:
     sets = stated_sets(paste)
     if sets is None:
         lines = [row[0] for row in paste.rows if row]
-        size = size or (len(lines) if 0 < len(lines) <= MOST_IN_ONE_UNDIVIDED_SET else 2)
-        return [lines[start : start + size] for start in range(0, len(lines), size)]
+        if not size:
+            size = len(lines) if 0 < len(lines) <= MOST_IN_ONE_UNDIVIDED_SET else 2
+        return _in_sets_of(size, lines)
     if not paste.is_table:
         return sets
     used = sorted({column for row in sets for column, cell in enumerate(row) if cell.text})
@@ -205,7 +230,7 @@ def pasted_sets(paste: Paste, size: int | None) -> list[list[Example]]:
 
 def _repeating_sets(lines: list[Example], size: int) -> list[list[Example]] | None:
     """Undivided lines are sets if the marks fall in the same places in each."""
-    sets = [lines[start : start + size] for start in range(0, len(lines), size)]
+    sets = _in_sets_of(size, lines)
     patterns = {tuple(worse_among([example.mark for example in own])) for own in sets}
     return sets if len(lines) % size == 0 and len(patterns) == 1 and patterns != {()} else None
 

@@ -21,8 +21,9 @@ def as_typed(text: str) -> str:
 
 
 def csv_chunks(rows: Iterable[Iterable[Any]], for_excel: bool = True) -> Iterator[bytes]:
-    # Without a byte-order mark Excel misreads UTF-8. R and pandas drop it.
-    yield "\ufeff".encode() * for_excel
+    if for_excel:
+        # Without a byte-order mark Excel misreads UTF-8. R and pandas drop it.
+        yield "\ufeff".encode()
     remaining = iter(rows)
     while chunk := list(islice(remaining, ROWS_PER_CHUNK)):
         text = io.StringIO()
