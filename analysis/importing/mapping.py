@@ -1,10 +1,10 @@
 """What the columns of a results file mean: as the user says, or else by their names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from experiments.files import FileError
-from experiments.files.sheets import Progress, decode, is_workbook, text_sheet, workbook_sheets
+from experiments.files.sheets import decode, is_workbook, text_sheet, workbook_sheets
 from experiments.files.tables import Table, find_header, folded, table_from
 
 from ..stats.results import USUAL_SMALLEST_EFFECT
@@ -55,7 +55,10 @@ class Mapping:
 
 
 def results_table(
-    content: bytes, named: Sequence[str] = (), encoding: str | None = None, progress: Progress | None = None
+    content: bytes,
+    named: Sequence[str] = (),
+    encoding: str | None = None,
+    progress: Callable[[float], None] | None = None,
 ) -> Table:
     if is_workbook(content):
         sheets = workbook_sheets(content, MOST_ROWS)

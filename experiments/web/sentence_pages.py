@@ -26,6 +26,7 @@ from ..files.columns import USES
 from ..files.design import with_marks_kept
 from ..files.materials import Reading, read_materials
 from ..models import USUAL_DISTRIBUTIONS, Distribution, Experiment
+from ..tasks import TASKS
 from .correction_pages import sentence_list
 from .quick_start import KINDS
 from .repeats import made_once
@@ -44,6 +45,7 @@ def sentences(request: HttpRequest, pk: int) -> HttpResponse:
     setup = {
         "document": document_of(experiment),
         "revision": experiment.revision,
+        "sentencesShown": TASKS[experiment.task]().sentences_shown,
         "slug": experiment.slug,
         "url": reverse("api-experiment", args=[pk]),
     }
