@@ -12,10 +12,13 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) await navigator.clipboard.writeText(source.value ?? source.innerText);
   else document.execCommand("copy");
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 1500);
+  setTimeout(() => {
+    button.textContent = "Copy";
+  }, 1500);
 });
 
-const complain = (target, cause) => target.replaceChildren(element("p", { className: "notice error", role: "alert" }, cause));
+const complain = (target, cause) =>
+  target.replaceChildren(element("p", { className: "notice error", role: "alert" }, cause));
 
 // A poll whose job has gone, because a participant withdrew, asks afresh.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -27,25 +30,31 @@ for (const type of ["htmx:responseError", "htmx:sendError"]) {
   document.addEventListener(type, ({ detail }) => {
     if (detail.requestConfig.verb === "get") return;
     const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
-    const cause = page.querySelector("main")?.innerText.trim().replace("\n", ". ") || "The server can't be reached. Try again.";
-    complain(detail.target, cause);
+    const cause = page.querySelector("main")?.innerText.trim().replace("\n", ". ");
+    complain(detail.target, cause || "The server can't be reached. Try again.");
   });
 }
 
 // The server keeps times in UTC, and people think in their own.
+const toMinutes = (moment) => moment.toISOString().slice(0, "2000-01-01T00:00".length);
 for (const input of document.querySelectorAll("[type=datetime-local]")) {
   if (input.value) {
     const moment = new Date(`${input.value}Z`);
-    input.value = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+    const offsetMs = moment.getTimezoneOffset() * 60_000;
+    input.value = toMinutes(new Date(moment - offsetMs));
   }
-  input.form.addEventListener("formdata", ({ formData }) => input.value && formData.set(input.name, new Date(input.value).toISOString().slice(0, 16)));
+  input.form.addEventListener("formdata", ({ formData }) => {
+    if (input.value) formData.set(input.name, toMinutes(new Date(input.value)));
+  });
 }
 for (const time of document.querySelectorAll("time")) {
   time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
 }
 
 // A reply that was asked for before a box was ticked must not untick it.
-document.addEventListener("input", ({ target }) => target.form && window.htmx?.trigger(target.form, "htmx:abort"));
+document.addEventListener("input", ({ target }) => {
+  if (target.form) window.htmx?.trigger(target.form, "htmx:abort");
+});
 
 // Refuse a file that is too large before sending it.
 document.addEventListener(
@@ -53,7 +62,8 @@ document.addEventListener(
   ({ target }) => {
     const most = target.dataset.mostMb;
     if (!most) return;
-    target.setCustomValidity(target.files[0]?.size > most * 2 ** 20 ? `The file is larger than ${most} MB.` : "");
+    const isTooLarge = target.files[0]?.size > most * 2 ** 20;
+    target.setCustomValidity(isTooLarge ? `The file is larger than ${most} MB.` : "");
     target.reportValidity();
   },
   true,

@@ -20,11 +20,18 @@ function askWhoIsSignedIn() {
   }
 }
 
-// Also renews the page's form tokens, which signing in, in any tab, puts out of date.
-function isSignedOut() {
+// Signing in, in any tab, puts the page's form tokens out of date. Gives the session, if the server can say.
+function renewTokens() {
   const session = askWhoIsSignedIn();
-  if (!session) return false;
+  if (!session) return null;
   for (const input of document.getElementsByName(TOKEN)) input.value = session.csrf_token;
+  return session;
+}
+
+// Renews the tokens too.
+function isSignedOut() {
+  const session = renewTokens();
+  if (!session) return false;
   return template !== null && session.email !== template.dataset.email;
 }
 
@@ -55,7 +62,7 @@ async function signIn(event) {
   const actions = waiting;
   closeDialog();
   wasDismissed = false;
-  isSignedOut();
+  renewTokens();
   for (const action of actions) action();
 }
 

@@ -11,10 +11,14 @@ let isUntouched = false;
 // The start of a tick's number, where there are more than nine.
 let digits = "";
 
+// Other keys for the two ticks of a yes-or-no question.
+const YES_NO_KEYS = { y: "1", n: "2", 0: "2" };
+
 const ticksOf = (field) => [...field.querySelectorAll("[type=radio]")];
 const isTicks = (field) => field.matches("fieldset");
 const isWritten = (field) => !isTicks(field) && !field.dataset.answers;
-const isAnswered = (field) => (isTicks(field) ? ticksOf(field).some((tick) => tick.checked) : field.value.trim() !== "");
+const isAnswered = (field) =>
+  isTicks(field) ? ticksOf(field).some((tick) => tick.checked) : field.value.trim() !== "";
 // On a long scale 1 may be the start of 10, so it waits for Enter.
 const isComplete = (typed, answers) => answers.filter((answer) => answer.startsWith(typed)).length === 1;
 
@@ -46,13 +50,15 @@ function tickByKey(field, index, key) {
   const ticks = ticksOf(field);
   const withKey = (typed) => ticks.find((tick) => tick.dataset.key === typed);
   const isYesOrNo = ticks[0].value === "true";
-  const meant = (isYesOrNo && { y: "1", n: "2", 0: "2" }[key.toLowerCase()]) || key;
+  let meant = key;
+  if (isYesOrNo) meant = YES_NO_KEYS[key.toLowerCase()] ?? key;
   const tick = withKey(digits + meant) ?? withKey(meant);
   if (!tick) return;
   tick.checked = true;
   tick.focus();
   digits = tick.dataset.key;
-  if (isComplete(digits, ticks.map((one) => one.dataset.key))) moveOnByItself(index);
+  const keys = ticks.map((one) => one.dataset.key);
+  if (isComplete(digits, keys)) moveOnByItself(index);
 }
 
 // Returns whether the key has been dealt with.
@@ -92,7 +98,10 @@ fields.forEach((field, index) => {
     if (!field.contains(event.relatedTarget)) digits = "";
   });
   // However a box is reached, what is typed replaces the answer in it.
-  if (field.dataset.answers) for (const type of ["focus", "click"]) field.addEventListener(type, () => field.select());
+  if (field.dataset.answers) {
+    field.addEventListener("focus", () => field.select());
+    field.addEventListener("click", () => field.select());
+  }
 });
 
 document.addEventListener("pointerdown", () => {

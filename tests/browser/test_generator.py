@@ -6,10 +6,10 @@ import unicodedata
 import msgspec
 import pytest
 
-from experiments.text.generator import capitalised, find_segments, merge_segments, split_segment
+from experiments.text.generator import OMITTED, capitalised, find_segments, merge_segments, split_segment
 from experiments.text.words import word_spans
 
-from ..experiments.test_generator import SEGMENTED
+from ..experiments.test_generator import EXAMPLE_10, SEGMENTED
 
 PIECES = ["the", "The", "dog", "DOG", "saw", "it's", "ßa", "ǆe", "e\u0301", "7"]
 PIECES += ["書", "本", "น้ำ", "เก่ง", "हिन्दी", "مَن", "👍🏽"]
@@ -62,3 +62,21 @@ def test_a_substitute_has_a_capital_only_where_it_needs_one(made, subject):
     assert made((generator, [substitute], "en") for substitute in typed) == [
         [f"{capitalised(form)} is sleeping.", f"Is {form} sleeping?"] for form in typed.values()
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "tr", "az"])
+def test_the_editor_capitalises_as_the_server_does(made, language):
+    generator = find_segments(["Dogs bark.", "Bark dogs."])
+    words = [*PIECES, "iyi", "ırmak", "ﬁsh", "ǉut", "ωραία", "ёж", "კაცი"]
+    sentences = made((generator, [word, "bark"], language) for word in words)
+    assert [first for first, _ in sentences] == [f"{capitalised(word, language)} bark." for word in words]
+
+
+def test_substitutes_make_the_same_sentences_after_a_split_and_a_merge(made):
+    chance = random.Random(2009)
+    generator = find_segments(EXAMPLE_10)
+    choices = ["", OMITTED, "a rumor", "so", "what did Mary hear"]
+    rows = [["who knew", *chance.choices(choices, k=2)] for _ in range(30)]
+    sentences = made((generator, row, "en") for row in rows)
+    for changed, carried in (split_segment(generator, rows, 2, 1), merge_segments(generator, rows, 1, 4)):
+        assert made((changed, row, "en") for row in carried) == sentences

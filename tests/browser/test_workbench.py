@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,9 +12,11 @@ from .conftest import begin, expect_finished, ready_trial
 
 class Editor:
     def __init__(self, page, api, document):
-        self.page, self.api = page, api
-        self.url = f"/api/experiments/{api.post('/api/experiments/', json=document).json()['id']}/"
-        page.goto(f"{self.url.removeprefix('/api')}sentences/")
+        self.page = page
+        self.api = api
+        experiment_id = api.post("/api/experiments/", json=document).json()["id"]
+        self.url = f"/api/experiments/{experiment_id}/"
+        page.goto(f"/experiments/{experiment_id}/sentences/")
 
     def cell(self, row, column):
         return self.page.get_by_role("row").nth(row + 1).get_by_role("gridcell").nth(column)
@@ -26,9 +30,8 @@ class Editor:
         return self.api.get(self.url).json()
 
     def sets(self, contrast=0):
-        return [
-            own["sentences"] if isinstance(own, dict) else own for own in self.saved()["contrasts"][contrast]["sets"]
-        ]
+        sets = self.saved()["contrasts"][contrast]["sets"]
+        return [own["sentences"] if isinstance(own, dict) else own for own in sets]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +48,8 @@ def editor(researcher, api):
 
 def test_myers_example_10_gives_11_and_a_touch_up_survives(editor):
     grid = editor({"contrasts": [{"sets": [EXAMPLE_10]}]})
-    page, keys = grid.page, grid.page.keyboard
+    page = grid.page
+    keys = page.keyboard
     page.get_by_role("button", name="Make more sets").click()
     expect(page.get_by_role("columnheader", name="the claim")).to_be_visible()
     grid.paste("what did Mary hear\tthat Jane ate\ta rumor")
@@ -73,9 +77,9 @@ def test_typing_pasting_and_undo(editor):
     grid = editor({"contrasts": [{"sets": [[None, None]]}]})
     keys = grid.page.keyboard
     grid.cell(0, 0).click()
-    for text, key in (("One.", "Tab"), ("Two.", "Tab")):
+    for text in ("One.", "Two."):
         keys.type(text)
-        keys.press(key)
+        keys.press("Tab")
     grid.paste('"Line one\nline two"\t"Hi," I said.\r\nFive.\tSix.\r\n')
     pasted = [["One.", "Two."], ["Line one\nline two", '"Hi," I said.'], ["Five.", "Six."]]
     assert grid.sets() == pasted
@@ -116,10 +120,8 @@ def test_factors_contrasts_and_fillers(editor):
     grid.paste("Of the the.\tbad")
     document = grid.saved()
     assert grid.sets() == [["Set 1 version a.", None, "Set 1 version b.", None]]
-    assert (document["contrasts"][0]["starred"], grid.sets(1)) == (
-        [["present", "subject"]],
-        [["Set 1 version a.", "Other."]],
-    )
+    assert document["contrasts"][0]["starred"] == [["present", "subject"]]
+    assert grid.sets(1) == [["Set 1 version a.", "Other."]]
     assert document["fillers"] == [{"sentences": ["Of the the."], "expected": "bad"}]
     expect(page.locator("#checks")).to_contain_text("has no sentence for “absent, subject”")
 
@@ -156,9 +158,9 @@ def test_audio_a_context_and_a_question_reach_the_participant(editor, new_page):
         page.locator("#question [aria-disabled=false]:visible").first.wait_for()
         page.keyboard.press(reply)
     expect_finished(page)
-    rows = [line.split(",") for line in grid.api.get(f"{grid.url}judgments.csv").text.splitlines()]
-    assert [row[rows[0].index("question_correct")] for row in rows[1:]] == ["1", "0"]
-    assert all(int(row[rows[0].index("rt_ms")]) >= 700 for row in rows[1:])
+    rows = list(csv.DictReader(grid.api.get(f"{grid.url}judgments.csv").text.splitlines()))
+    assert [row["question_correct"] for row in rows] == ["1", "0"]
+    assert all(int(row["rt_ms"]) >= 700 for row in rows)
 
 
 def test_importing_a_file(researcher):
@@ -339,8 +341,10 @@ def test_a_quick_start_error_is_shown_once_and_goes_when_mended(researcher):
 
 
 def test_the_closing_time_is_the_researchers_own(site, new_page, account):
-    study, page = site.survey(design()), new_page(storage_state=account, timezone_id="Asia/Taipei")
-    page.goto(settings := f"/experiments/{study.id}/settings/")
+    study = site.survey(design())
+    page = new_page(storage_state=account, timezone_id="Asia/Taipei")
+    settings = f"/experiments/{study.id}/settings/"
+    page.goto(settings)
     page.get_by_label("Closing time").fill("2099-01-01T08:00")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("time")).to_contain_text("8:00")

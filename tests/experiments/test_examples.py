@@ -102,7 +102,9 @@ def test_what_is_doubtful_stays_but_is_caught(text):
 
 
 def test_the_mildest_mark_of_a_fully_marked_set_is_not_a_prediction():
-    assert worse_among(["?", "*"]) == worse_among(["✓", "?"]) == worse_among(["", "(?)"]) == [1]
+    assert worse_among(["?", "*"]) == [1]
+    assert worse_among(["✓", "?"]) == [1]
+    assert worse_among(["", "(?)"]) == [1]
     assert worse_among(["", "?", "*"]) == [1, 2]
     assert worse_among(["*", "*"]) == []
 

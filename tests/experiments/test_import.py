@@ -44,15 +44,14 @@ def as_xlsx(**sheets):
     return file.getvalue()
 
 
-def as_ods(rows, repeat=""):
+def as_ods(rows, repeat=False):
+    cell_repeats = 'table:number-columns-repeated="16000"' if repeat else ""
+    row_repeats = 'table:number-rows-repeated="1000000"' if repeat else ""
     cell = '<table:table-cell office:value-type="string" {}><text:p>{}</text:p></table:table-cell>'
-    columns, lines = (
-        f'table:number-{kind}-repeated="{n}"' * bool(repeat) for kind, n in (("columns", 16000), ("rows", 10**6))
-    )
-    body = "".join(
-        f"<table:table-row {lines}>{''.join(cell.format(columns, text) for text in row)}</table:table-row>"
-        for row in rows
-    )
+    body = ""
+    for row in rows:
+        cells = "".join(cell.format(cell_repeats, text) for text in row)
+        body += f"<table:table-row {row_repeats}>{cells}</table:table-row>"
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -65,8 +64,10 @@ def as_ods(rows, repeat=""):
     return file.getvalue()
 
 
-def proposed(content, task="yes-no", **options):
-    return propose(read_materials(content.encode() if isinstance(content, str) else content, **options), {"task": task})
+def proposed(content, task="yes-no"):
+    if isinstance(content, str):
+        content = content.encode()
+    return propose(read_materials(content), {"task": task})
 
 
 def texts(proposal):
@@ -88,7 +89,7 @@ LONG_FORMS = {
     "title, comment and empty rows": "\ufeffStudy 2, sentences,,\n# item list\n,,\n"
     + as_csv(LONG).replace("\n", "\n,,\n\n"),
     "capitals": as_csv([[cell.upper() for cell in LONG[0]], *LONG[1:5], *([n, c.upper(), s] for n, c, s in LONG[5:])]),
-    "merged set cells": as_csv([[n * (c in ("condition", "null_obj", "filler")), c, s] for n, c, s in LONG]),
+    "merged set cells": as_csv([[n if c in ("condition", "null_obj", "filler") else "", c, s] for n, c, s in LONG]),
     "no header": as_csv(LONG[1:]),
     "factor columns": as_csv(
         [
@@ -133,7 +134,8 @@ def test_wide_tables_and_blocks(content):
 def test_chinese(encoding):
     pairs = [["有三個學生在教室裡唱歌。", "三個學生在教室裡唱歌。"], ["有兩位客人打破了杯子。", "兩位客人打破了杯子。"]]
     proposal = proposed(as_csv([["Good", "Bad"], *pairs]).encode(encoding), "forced-choice")
-    assert (texts(proposal)[0], proposal.materials.contrasts[0].starred) == (pairs, [1])
+    assert texts(proposal) == (pairs, [])
+    assert proposal.materials.contrasts[0].starred == [1]
 
 
 def test_questions_and_their_answers():
@@ -150,17 +152,13 @@ def test_questions_and_their_answers():
 
 
 def test_errors_name_their_rows_all_at_once():
-    errors = proposed(
-        as_csv([*LONG, ["11", "null_obj", "Noch ein Satz."], ["12", "that_obj", "Und noch einer."]])
-    ).errors
-    assert [error[:44] for error in errors] == [
-        f"Row {n}: set {n} already has a sentence for “{c}" for n, c in ((11, "n"), (12, "t"))
+    repeats = [["11", "null_obj", "Noch ein Satz."], ["12", "that_obj", "Und noch einer."]]
+    assert proposed(as_csv(LONG + repeats)).errors == [
+        "Row 11: set 11 already has a sentence for “null, obj”, in row 2.",
+        "Row 12: set 12 already has a sentence for “that, obj”, in row 8.",
     ]
-    assert (
-        proposed("item,condition,sentence\n1,a,Yes, she left.\n1,b,No, she stayed.\n2,a,Fine.")
-        .errors[1]
-        .startswith("Row 3 has 4 cells")
-    )
+    unquoted_commas = "item,condition,sentence\n1,a,Yes, she left.\n1,b,No, she stayed.\n2,a,Fine."
+    assert proposed(unquoted_commas).errors[1].startswith("Row 3 has 4 cells")
     assert proposed("A b.\nC d.\n\nE f.\nG h.\n\nI j.\nK l.\nM n.").errors == [
         "Row 7: this set has 3 sentences, and most have 2."
     ]
@@ -233,18 +231,20 @@ def test_an_export_reads_back_identically(owner, task):
 
 
 def test_the_page_saves_nothing_until_it_is_accepted_and_follows_changed_columns(owner):
+    verbs = ["verb", *"xxxxyyyy", ""]
+    content = as_csv([[*row, verb] for row, verb in zip(LONG, verbs, strict=True)]).encode()
+
     def post(**fields):
-        file = SimpleUploadedFile(
-            "pilot.csv",
-            as_csv([[*row, kind] for row, kind in zip(LONG, ["verb", *"xxxxyyyy", ""], strict=True)]).encode(),
-        )
+        file = SimpleUploadedFile("pilot.csv", content)
         return owner.post("/import/", {"file": file, "encoding_was": "", **fields}, format="multipart")
 
     preview = post()
-    assert (b"9 sentences" in preview.content, Experiment.objects.exists()) == (True, False)
+    assert b"9 sentences" in preview.content
+    assert not Experiment.objects.exists()
     post(accept="", signature=preview.context["signature"], **{"use-0-3": "factor"})
     factors = document_of(Experiment.objects.get(title="pilot"))["contrasts"][0]["factors"]
-    assert [(factor["name"], factor["between_sets"]) for factor in factors][-1] == ("verb", True)
+    assert factors[-1]["name"] == "verb"
+    assert factors[-1]["between_sets"]
 
 
 def test_the_command(command, tmp_path):
@@ -262,16 +262,13 @@ def test_the_command(command, tmp_path):
 
 
 def long_table(header, *labels):
-    return as_csv(
-        [
-            header.split(","),
-            *(
-                [*label.format(n=n + 1, row=4 * n + c).split(","), SETS[n][c]]
-                for n in range(2)
-                for c, label in enumerate(labels)
-            ),
-        ]
-    )
+    """Each label gives one condition's first cells, in which {n} is the set's number and {row} the row's."""
+    rows = []
+    for number, sentences in enumerate(SETS, 1):
+        for label, sentence in zip(labels, sentences, strict=True):
+            cells = label.format(n=number, row=len(rows)).split(",")
+            rows.append([*cells, sentence])
+    return as_csv([header.split(","), *rows])
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 // The sentences tab of an open survey looks for edits that this browser kept from the draft.
 
 import { byId } from "../dom.js";
-import { mergeRequest, send } from "./draft.js";
+import { send } from "./api.js";
+import { mergeRequest } from "./draft.js";
 import { KeptEdits } from "./kept.js";
 import { offerWaysOut } from "./too-late.js";
 
@@ -12,7 +13,12 @@ for (const edits of kept.all()) {
   // An open survey accepts this only if it has the edits already.
   const { status, data } = await send("POST", `${url}merge/`, mergeRequest(edits));
   if (status !== 200) {
-    offerWaysOut(url, () => edits, data.correctable, () => kept.forget(edits));
+    offerWaysOut(
+      url,
+      () => edits,
+      data.correctable,
+      () => kept.forget(edits),
+    );
     break;
   }
   kept.forget(edits);

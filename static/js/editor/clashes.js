@@ -5,7 +5,8 @@ import { element } from "../dom.js";
 function question({ key, place, mine, theirs, can_keep_both }, chosen) {
   const option = (value, name, text) => {
     const radio = element("input", { type: "radio", name: key, value, required: true, checked: chosen === value });
-    return element("label", { className: "choice" }, radio, element("span", {}, element("strong", {}, name), " ", element("bdi", {}, text)));
+    const wording = element("span", {}, element("strong", {}, name), " ", element("bdi", {}, text));
+    return element("label", { className: "choice" }, radio, wording);
   };
   const options = [option("mine", "Yours:", mine), option("theirs", "Saved meanwhile:", theirs)];
   if (can_keep_both) options.push(option("both", "Both:", "keep yours as another contrast"));
@@ -13,9 +14,9 @@ function question({ key, place, mine, theirs, can_keep_both }, chosen) {
 }
 
 export function showClashes(form, clashes, choose) {
-  const chosen = new FormData(form);
-  const wasShown = !form.hidden;
-  form.querySelector("div").replaceChildren(...clashes.map((clash) => question(clash, wasShown && chosen.get(clash.key))));
+  const chosen = form.hidden ? new FormData() : new FormData(form);
+  const questions = clashes.map((clash) => question(clash, chosen.get(clash.key)));
+  form.querySelector("div").replaceChildren(...questions);
   form.hidden = false;
   form.onsubmit = (event) => {
     event.preventDefault();

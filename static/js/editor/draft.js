@@ -1,43 +1,56 @@
 // The design being edited, with undo and saving. Until the server has an edit, the browser keeps it.
 
-import { pause, request } from "../network.js";
+import { pause } from "../network.js";
+import { messagesIn, send } from "./api.js";
 import { KeptEdits } from "./kept.js";
+import { ITEM_KINDS } from "./rules.js";
 
-export const ITEM_KINDS = { fillers: "Fillers", practice: "Practice", checks: "Attention checks" };
 const SAVE_AFTER_MS = 700;
 const UNDO_STEPS = 200;
 
-export const send = (method, url, body) =>
-  request(method, url, body, { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value });
-
-// The API's own messages, such as "This field may not be blank", don't say which field.
-export function messagesIn(detail, field = "") {
-  if (typeof detail === "string") return [field && /^(This |Ensure )/.test(detail) ? `${field}: ${detail}` : detail];
-  const named = (key) => (/^(\d+|detail|non_field_errors)$/.test(key) ? field : key);
-  return Object.entries(detail).flatMap(([key, part]) => (key === "code" ? [] : messagesIn(part, named(key))));
+// A row is a contrast's set, or a filler, practice item or check.
+export function rowsIn(design) {
+  const sets = design.contrasts.flatMap((contrast) => contrast.sets);
+  const items = Object.keys(ITEM_KINDS).flatMap((kind) => design[kind]);
+  return [...sets, ...items];
 }
 
-const asSentence = (sentence) => (typeof sentence === "string" ? { text: sentence } : (sentence ?? {}));
-const isWritten = (sentence) => Object.values(sentence).some((part) => `${part ?? ""}`.trim());
-export const hasContent = (row) => row.sentences.some(isWritten) || Boolean(row.substitutes?.some(Boolean));
+export const isWritten = (sentence) => Object.values(sentence).some((value) => String(value ?? "").trim());
+export const hasSubstitutes = (row) => Boolean(row?.substitutes?.some(Boolean));
+export const hasContent = (row) => row.sentences.some(isWritten) || hasSubstitutes(row);
+
+// The document has short forms of sentences and rows. The editor works on the long ones.
+function asSentence(given) {
+  if (typeof given === "string") return { text: given };
+  return given ?? {};
+}
 
 function asRow(given) {
-  const row = given.sentences ? given : { sentences: Array.isArray(given) ? given : [given] };
-  return { ...row, sentences: row.sentences.map(asSentence) };
+  if (given.sentences) return { ...given, sentences: given.sentences.map(asSentence) };
+  const sentences = Array.isArray(given) ? given : [given];
+  return { sentences: sentences.map(asSentence) };
 }
 
 function fromDocument(document) {
-  const contrasts = document.contrasts.map((contrast) => ({ ...contrast, sets: contrast.sets.map(asRow) }));
-  return { contrasts, ...Object.fromEntries(Object.keys(ITEM_KINDS).map((key) => [key, document[key].map(asRow)])) };
+  const design = { contrasts: document.contrasts.map((contrast) => ({ ...contrast, sets: contrast.sets.map(asRow) })) };
+  for (const kind of Object.keys(ITEM_KINDS)) design[kind] = document[kind].map(asRow);
+  return design;
+}
+
+// Empty sets are left out, but a contrast must have one.
+function setsToSave(contrast) {
+  let sets = contrast.sets.filter(hasContent);
+  if (!sets.length) sets = contrast.sets.slice(0, 1);
+  return sets.map((set) => {
+    const sentences = set.sentences.map((sentence) => (isWritten(sentence) ? sentence : null));
+    return { ...set, sentences };
+  });
 }
 
 function toDocument(design) {
-  const written = (row) => ({ ...row, sentences: row.sentences.map((one) => (isWritten(one) ? one : null)) });
-  const contrasts = design.contrasts.map((contrast) => {
-    const sets = contrast.sets.filter(hasContent);
-    return { ...contrast, sets: (sets.length ? sets : contrast.sets.slice(0, 1)).map(written) };
-  });
-  return { contrasts, ...Object.fromEntries(Object.keys(ITEM_KINDS).map((key) => [key, design[key].filter(hasContent)])) };
+  const document = { contrasts: design.contrasts.map((contrast) => ({ ...contrast, sets: setsToSave(contrast) })) };
+  for (const kind of Object.keys(ITEM_KINDS)) document[kind] = design[kind].filter(hasContent);
+  return document;
 }
 
 // `base` and `design` are JSON. Edits kept by an earlier version have no base, so all of them count as new.
@@ -49,7 +62,10 @@ export function mergeRequest({ base, design }) {
 export class Draft extends EventTarget {
   constructor({ document, revision, slug, url }) {
     super();
-    Object.assign(this, { url, past: [], future: [], kept: new KeptEdits(slug) });
+    this.url = url;
+    this.past = []; // for Undo
+    this.future = []; // for Redo
+    this.kept = new KeptEdits(slug);
     this.design = fromDocument(document);
     this.current = JSON.stringify(this.design);
     this.stored = this.current; // what the edits since the last save were made to
@@ -59,7 +75,9 @@ export class Draft extends EventTarget {
     this.choices = {};
     this.leftBehind = this.kept.all();
     this.resumeKept();
-    addEventListener("beforeunload", (event) => this.isUnsaved && !this.abandoned && event.preventDefault());
+    addEventListener("beforeunload", (event) => {
+      if (this.isUnsaved && !this.abandoned) event.preventDefault();
+    });
   }
 
   get isUnsaved() {
@@ -71,8 +89,13 @@ export class Draft extends EventTarget {
     const edits = this.leftBehind.shift();
     if (!edits) return false;
     const isUpToDate = edits.revision !== null && edits.revision === this.revision;
-    if (isUpToDate) this.past = [this.stored];
-    else Object.assign(this, { stored: edits.base ?? null, revision: null, past: [] });
+    if (isUpToDate) {
+      this.past = [this.stored];
+    } else {
+      this.stored = edits.base ?? null;
+      this.revision = null;
+      this.past = [];
+    }
     this.unanswered = edits.unanswered ?? null;
     this.design = JSON.parse(edits.design);
     this.changed(edits.design);
@@ -139,7 +162,12 @@ export class Draft extends EventTarget {
     if (!this.incoming || this.isUnsaved) return;
     this.design = fromDocument(this.incoming);
     this.current = JSON.stringify(this.design);
-    Object.assign(this, { stored: this.current, revision: this.incoming.revision, incoming: null, past: [], future: [], lastKey: null });
+    this.stored = this.current;
+    this.revision = this.incoming.revision;
+    this.incoming = null;
+    this.past = [];
+    this.future = [];
+    this.lastKey = null;
     this.dispatchEvent(new Event("change"));
   }
 
@@ -149,7 +177,9 @@ export class Draft extends EventTarget {
 
   // Resolves to whether the server has everything.
   save() {
-    this.saving ??= this.sendChanges().finally(() => (this.saving = null));
+    this.saving ??= this.sendChanges().finally(() => {
+      this.saving = null;
+    });
     return this.saving;
   }
 
@@ -168,26 +198,44 @@ export class Draft extends EventTarget {
       this.dispatchEvent(new CustomEvent(data.code, { detail: data }));
       return;
     }
-    const advice = this.isKept ? "Your edits are kept in this browser. Reload the page to carry on." : "Copy your edits before you leave this page.";
-    this.report("Not saved", [...new Set(messagesIn(data)), ...(status === 400 ? [] : [advice])]);
+    const errors = [...new Set(messagesIn(data))];
+    // A 400 is mended by editing on.
+    if (status !== 400) {
+      errors.push(
+        this.isKept
+          ? "Your edits are kept in this browser. Reload the page to carry on."
+          : "Copy your edits before you leave this page.",
+      );
+    }
+    this.report("Not saved", errors);
+  }
+
+  accepted(sent, data) {
+    this.stored = sent;
+    this.revision = data.merged ? null : data.revision;
+    this.incoming = data.merged ? data : null;
+    this.choices = {};
   }
 
   async sendChanges() {
     let failures = 0;
     while (this.isUnsaved || this.resumeKept()) {
       // What may have arrived is sent again as it was. With later typing, it would look like someone else's edit.
-      const sent = (this.unanswered ??= this.current);
+      this.unanswered ??= this.current;
+      const sent = this.unanswered;
       this.keep();
       const { status, data } = await this.sendDesign(sent);
       if (status === 0 || status >= 500) {
-        this.report(`Not saved yet. ${this.isKept ? "This browser keeps your edits, and" : "Keep this page open: it"} is trying again.`);
-        await pause(failures++);
+        const advice = this.isKept
+          ? "This browser keeps your edits, and is trying again."
+          : "Keep this page open: it is trying again.";
+        this.report(`Not saved yet. ${advice}`);
+        await pause(failures);
+        failures++;
         continue;
       }
       this.unanswered = null;
-      if (status === 200) {
-        Object.assign(this, { stored: sent, revision: data.merged ? null : data.revision, incoming: data.merged ? data : null, choices: {} });
-      }
+      if (status === 200) this.accepted(sent, data);
       this.keep();
       if (status !== 200 && sent === this.current && this.isUnsaved) {
         this.refused(status, data);

@@ -1,27 +1,34 @@
 // The sentence editor's page: which sheet is shown, and the controls around the grid.
 
 import { byId, element } from "../dom.js";
+import { messagesIn, send } from "./api.js";
 import { showClashes } from "./clashes.js";
-import { Draft, ITEM_KINDS, hasContent, messagesIn, send } from "./draft.js";
-import { applyFactors, conditionsOf, showFactors, sources, typedFactors } from "./factors.js";
+import { Draft, hasContent, isWritten } from "./draft.js";
+import { applyFactors, showFactors, sources, typedFactors } from "./factors.js";
 import { segmentsView } from "./generator.js";
 import { Grid } from "./grid.js";
-import { setUpRecordings } from "./recordings.js";
+import { setUpPlaying } from "./playing.js";
+import { ITEM_KINDS, MOST_CONDITIONS, conditionsOf, letterOf, newContrast, starredAfterClick } from "./rules.js";
 import { ContrastSheet, ItemSheet } from "./sheets.js";
 import { offerWaysOut } from "./too-late.js";
+import { setUpUploading } from "./uploading.js";
 
-const setup = JSON.parse(byId("setup").textContent);
-const { task, language } = setup.document;
-const paired = task === "forced-choice";
-const draft = new Draft(setup);
-const grid = new Grid(byId("grid"), draft);
-let shown = 0; // a contrast's index, or a kind of item
-let typedIn = null; // the cell that was last typed in
-const drawn = {};
 const SHOW_OTHERS_AFTER_MS = 500;
 
-const contrast = () => draft.design.contrasts[shown];
+const setup = JSON.parse(byId("setup").textContent);
+const { sentencesShown } = setup; // by one item: 1, or 2 to choose between
+const { language } = setup.document;
+const draft = new Draft(setup);
+const grid = new Grid(byId("grid"), draft);
+const drawn = {}; // what each part of the page last showed
+let shown = 0; // a contrast's index, or a kind of item
+let typedIn = null; // the cell that was last typed in
+
+const shownContrast = () => draft.design.contrasts[shown]; // undefined on a sheet of other items
+const activeCell = () => `${grid.row},${grid.column}`;
 const on = (id, type, action) => byId(id).addEventListener(type, action);
+
+// Drawing
 
 // Redraw a part only when what it shows has changed, so that it keeps the focus and whatever is half typed in it.
 function whenChanged(part, state, draw) {
@@ -30,60 +37,69 @@ function whenChanged(part, state, draw) {
   drawn[part] = text;
 }
 
+function showTabs() {
+  const contrastTabs = draft.design.contrasts.map(({ name }, index) => [index, name]);
+  const tabs = [...contrastTabs, ...Object.entries(ITEM_KINDS)];
+  const button = ([key, name]) => element("button", { ariaPressed: key === shown, onclick: () => open(key) }, name);
+  whenChanged("tabs", [tabs, shown], () => byId("sheets").replaceChildren(...tabs.map(button)));
+}
+
+function shownSheet(layer) {
+  const contrast = shownContrast();
+  if (contrast) return new ContrastSheet(contrast, layer, { language, sentencesShown, onStar: star });
+  return new ItemSheet(draft.design[shown], layer, sentencesShown);
+}
+
 function render(fromTheTop = false) {
   const { contrasts } = draft.design;
-  if (shown >= contrasts.length) shown = contrasts.length - 1;
-  const [own, layer] = [contrast(), byId("layer").value];
-  const tabs = [...contrasts.map(({ name }, index) => [index, name]), ...Object.entries(ITEM_KINDS)];
-  whenChanged("tabs", [tabs, shown], () => {
-    byId("sheets").replaceChildren(...tabs.map(([key, name]) => element("button", { ariaPressed: key === shown, onclick: () => open(key) }, name)));
-  });
-  if (own) {
-    whenChanged("factors", [shown, own.name, own.factors], () => {
-      byId("contrast-name").value = own.name;
-      showFactors(byId("factors"), own.factors);
+  if (typeof shown === "number") shown = Math.min(shown, contrasts.length - 1);
+  const contrast = shownContrast();
+  const generator = contrast?.generator ?? null;
+  const layer = byId("layer").value;
+  showTabs();
+  if (contrast) {
+    whenChanged("factors", [shown, contrast.name, contrast.factors], () => {
+      byId("contrast-name").value = contrast.name;
+      showFactors(byId("factors"), contrast.factors);
     });
   }
-  whenChanged("segments", own?.generator ?? null, () => own?.generator && showSegments(own.generator));
-  byId("generator").hidden = !own?.generator;
-  byId("contrast-details").hidden = byId("generate").hidden = !own;
-  byId("generate").textContent = own?.generator ? "Stop making sets" : "Make more sets from the first";
+  whenChanged("segments", generator, () => {
+    if (generator) showSegments(generator);
+  });
+  byId("generator").hidden = !generator;
+  byId("contrast-details").hidden = !contrast;
+  byId("generate").hidden = !contrast;
+  byId("generate").textContent = generator ? "Stop making sets" : "Make more sets from the first";
   byId("remove-contrast").hidden = contrasts.length < 2;
   byId("upload").hidden = layer !== "audio";
   byId("undo").disabled = !draft.past.length;
   byId("redo").disabled = !draft.future.length;
-  grid.show(own ? new ContrastSheet(own, layer, language, star, paired) : new ItemSheet(draft.design[shown], layer, paired), fromTheTop);
+  grid.show(shownSheet(layer), fromTheTop);
 }
 
 function open(key) {
   shown = key;
+  const rows = shownContrast()?.sets ?? draft.design[key];
   // On an empty sheet, sentences come first.
-  if (byId("layer").value !== "audio" && !(contrast()?.sets ?? draft.design[key]).some(hasContent)) byId("layer").value = "text";
+  if (byId("layer").value !== "audio" && !rows.some(hasContent)) byId("layer").value = "text";
   render(true);
 }
 
 // A row of substitutes can push the sentences that it makes out of sight.
 function showActiveSet() {
-  const sentences = grid.sheet.segments?.length ? (grid.sheet.rows[grid.row]?.sentences ?? []) : [];
-  byId("active-set").hidden = !sentences.length;
-  byId("active-set").replaceChildren(
-    ...sentences.map(({ text }, index) => {
-      const number = element("span", { className: "number" }, `(${grid.sheet.label(grid.row)}${String.fromCharCode(97 + index)})`);
-      return element("li", {}, number, element("span", { className: "sentence", dir: "auto" }, text ?? ""));
-    }),
-  );
+  const { sheet, row } = grid;
+  const set = sheet.rows[row];
+  const sentences = set && sheet.segments?.length ? set.sentences : [];
+  const lines = sentences.map(({ text }, index) => {
+    const number = element("span", { className: "number" }, `(${sheet.label(row)}${letterOf(index)})`);
+    const sentence = element("span", { className: "sentence", dir: "auto" }, text ?? "");
+    return element("li", {}, number, sentence);
+  });
+  byId("active-set").hidden = !lines.length;
+  byId("active-set").replaceChildren(...lines);
 }
 
-function star(levels) {
-  draft.change(() => {
-    const own = contrast();
-    const all = conditionsOf(own.factors);
-    const starred = own.starred.map(String);
-    // In forced choice one level of the first factor is worse throughout.
-    const wanted = all.filter((one) => (paired ? one[0] === levels[0] : starred.includes(String(one)) !== (String(one) === String(levels))));
-    own.starred = wanted.length < all.length ? wanted : [levels];
-  });
-}
+// The generator
 
 async function ask(url, body) {
   const { status, data } = await send("POST", url, body);
@@ -93,37 +109,56 @@ async function ask(url, body) {
 
 async function showSegments(generator) {
   const found = await ask("/api/segments/", { generator });
-  if (found) byId("segments").replaceChildren(...segmentsView(generator, found.cuts, (change) => segment({ generator, ...change })));
+  if (!found) return;
+  const onChange = (change) => changeSegments({ generator, ...change });
+  byId("segments").replaceChildren(...segmentsView(generator, found.cuts, onChange));
 }
 
-async function segment(request) {
-  const [index, before] = [shown, draft.current];
-  const found = await ask("/api/segments/", { ...request, language, rows: contrast().sets.map((set) => set.substitutes ?? []) });
+// The request has sentences to find segments in, or a generator with a split or a merge.
+async function changeSegments(request) {
+  const index = shown;
+  const before = draft.current;
+  const rows = shownContrast().sets.map((set) => set.substitutes ?? []);
+  const found = await ask("/api/segments/", { ...request, language, rows });
   if (!found || before !== draft.current) return;
   draft.change(({ contrasts }) => {
     contrasts[index].generator = found.generator;
-    contrasts[index].sets.forEach((set, row) => (set.substitutes = found.rows[row]?.some(Boolean) ? found.rows[row] : []));
+    contrasts[index].sets.forEach((set, row) => {
+      const substitutes = found.rows[row] ?? [];
+      set.substitutes = substitutes.some(Boolean) ? substitutes : [];
+    });
   });
   if (request.sentences) grid.go(grid.sheet.rowCount, 0);
 }
 
 on("generate", "click", () => {
-  const own = contrast();
+  const contrast = shownContrast();
   byId("layer").value = "text";
-  const sets = own.sets.map((set) => set.sentences.map(({ text }) => text ?? ""));
-  if (!own.generator) return segment({ sentences: sets[0], sets });
-  draft.change(() => {
-    delete own.generator;
-    for (const set of own.sets) delete set.substitutes;
-  });
+  if (contrast.generator) {
+    draft.change(() => {
+      delete contrast.generator;
+      for (const set of contrast.sets) delete set.substitutes;
+    });
+  } else {
+    const sets = contrast.sets.map((set) => set.sentences.map(({ text }) => text ?? ""));
+    changeSegments({ sentences: sets[0], sets });
+  }
 });
+
+// Contrasts and rows
+
+function star(condition) {
+  draft.change(() => {
+    const contrast = shownContrast();
+    contrast.starred = starredAfterClick(contrast, condition, sentencesShown);
+  });
+}
 
 on("add-contrast", "click", () => {
   const names = draft.design.contrasts.map(({ name }) => name);
   let number = names.length + 1;
   while (names.includes(`Contrast ${number}`)) number++;
-  const factors = [{ name: "Version", levels: ["a", "b"], between_speakers: false, between_sets: false }];
-  draft.change(({ contrasts }) => contrasts.push({ name: `Contrast ${number}`, factors, starred: paired ? [["b"]] : [], sets: [{ sentences: [{}, {}] }] }));
+  draft.change(({ contrasts }) => contrasts.push(newContrast(`Contrast ${number}`, sentencesShown)));
   byId("contrast-details").open = true;
   open(names.length);
   byId("contrast-name").select();
@@ -131,40 +166,76 @@ on("add-contrast", "click", () => {
 
 on("factors", "change", async () => {
   const factors = await typedFactors(byId("factors"), draft);
-  const own = contrast();
   if (!factors) return;
-  if (conditionsOf(factors).length > 24) return draft.report("", ["Those factors make more than 24 conditions."]);
-  const kept = sources(own.factors, factors);
-  const lost = own.sets.flatMap((set) => set.sentences.filter((one, index) => !kept.includes(index) && hasContent({ sentences: [one] })));
-  if (lost.length && !confirm(`This removes ${lost.length} sentences. Go on?`)) return showFactors(byId("factors"), own.factors);
-  draft.change(() => applyFactors(own, factors));
+  if (conditionsOf(factors).length > MOST_CONDITIONS) {
+    draft.report("", [`Those factors make more than ${MOST_CONDITIONS} conditions.`]);
+    return;
+  }
+  const contrast = shownContrast();
+  const kept = sources(contrast.factors, factors);
+  const dropped = contrast.sets.flatMap((set) => set.sentences.filter((_, index) => !kept.includes(index)));
+  const lost = dropped.filter(isWritten).length;
+  if (lost && !confirm(`This removes ${lost} sentences. Go on?`)) {
+    showFactors(byId("factors"), contrast.factors);
+    return;
+  }
+  draft.change(() => applyFactors(contrast, factors));
 });
 
 on("remove-rows", "click", () => {
-  const [top, bottom] = grid.range;
-  grid.anchor = [(grid.row = top), grid.column];
+  const { top, bottom } = grid.range;
+  grid.moveToRow(top);
   draft.change(() => {
     grid.sheet.rows.splice(top, bottom - top + 1);
-    if (contrast()) grid.sheet.write([[]], 0, 0);
+    if (shownContrast()) grid.sheet.growTo(1); // A contrast always has a set.
   });
 });
 
-on("contrast-name", "change", ({ target }) => draft.change(() => (contrast().name = target.value.trim() || contrast().name)));
+on("contrast-name", "change", ({ target }) => {
+  const name = target.value.trim();
+  draft.change(() => {
+    if (name) shownContrast().name = name;
+  });
+});
 on("remove-contrast", "click", () => draft.change(({ contrasts }) => contrasts.splice(shown, 1)));
 on("grid", "placed", showActiveSet);
 on("layer", "change", () => render());
 on("undo", "click", draft.undo);
 on("redo", "click", draft.redo);
-on("grid", "input", () => (typedIn = `${grid.row},${grid.column}`));
+
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.target.matches("input")) return;
+  const key = event.key.toLowerCase();
+  if (key !== "z" && key !== "y") return;
+  event.preventDefault();
+  if (key === "y" || event.shiftKey) draft.redo();
+  else draft.undo();
+});
+
+// Saving, and changes made elsewhere
+
+on("grid", "input", () => {
+  typedIn = activeCell();
+});
 
 const textsOf = (row) => row.sentences.map(({ text, audio }) => text?.trim() || audio).filter(Boolean);
+
+// The row that has most of these texts. The one in the same place wins a tie, and the empty row stays at the foot.
+function rowWith(texts, place) {
+  const { rows } = grid.sheet;
+  if (!texts.length) return rows.length;
+  const shared = rows.map((row) => textsOf(row).filter((text) => texts.includes(text)).length);
+  const most = Math.max(0, ...shared);
+  if (most > 0 && shared[place] !== most) return shared.indexOf(most);
+  return Math.min(place, rows.length);
+}
 
 // Others' changes may move the rows, so the cursor follows its set, and they wait while a cell is being typed in.
 function showOthersChanges() {
   if (!draft.incoming || draft.isUnsaved) return;
-  const isTyping = byId("grid").contains(document.activeElement) && typedIn === `${grid.row},${grid.column}`;
+  const isTyping = byId("grid").contains(document.activeElement) && typedIn === activeCell();
   if (isTyping) return setTimeout(showOthersChanges, SHOW_OTHERS_AFTER_MS);
-  const name = contrast()?.name;
+  const name = shownContrast()?.name;
   const active = grid.sheet.rows[grid.row];
   const texts = active ? textsOf(active) : [];
   const place = grid.row;
@@ -174,23 +245,16 @@ function showOthersChanges() {
     shown = moved;
     render();
   }
-  const { rows } = grid.sheet;
-  const shared = rows.map((row) => textsOf(row).filter((text) => texts.includes(text)).length);
-  const most = Math.max(0, ...shared);
-  if (!texts.length) grid.row = rows.length;
-  else grid.row = most && shared[place] !== most ? shared.indexOf(most) : Math.min(place, rows.length);
-  grid.anchor = [grid.row, grid.column];
+  grid.moveToRow(rowWith(texts, place));
   render();
   if (document.activeElement === grid.box) grid.box.select();
   byId("saved").textContent = "Saved, with changes made elsewhere";
 }
 
-document.addEventListener("keydown", (event) => {
-  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  if (!["z", "y"].includes(key) || event.target.matches("input")) return;
-  event.preventDefault();
-  (key === "y" || event.shiftKey ? draft.redo : draft.undo)();
-});
+function showWhyUnsaved() {
+  const reason = document.querySelector(":is(#save-errors, #clashes, #too-late):not([hidden])");
+  reason?.scrollIntoView({ block: "center" });
+}
 
 // A link waits for the save, so that the next page has the last keystroke.
 document.addEventListener("click", async (event) => {
@@ -208,12 +272,17 @@ document.addEventListener("submit", async (event) => {
   else showWhyUnsaved();
 });
 
-const showWhyUnsaved = () => document.querySelector(":is(#save-errors, #clashes, #too-late):not([hidden])")?.scrollIntoView({ block: "center" });
-
-draft.addEventListener("clash", ({ detail }) => showClashes(byId("clashes"), detail.clashes, (choices) => draft.choose(choices)));
+draft.addEventListener("clash", ({ detail }) => {
+  showClashes(byId("clashes"), detail.clashes, (choices) => draft.choose(choices));
+});
 draft.addEventListener("opened", ({ detail }) => {
   byId("clashes").hidden = true;
-  offerWaysOut(setup.url, () => draft.edits, detail.correctable, () => draft.abandon());
+  offerWaysOut(
+    setup.url,
+    () => draft.edits,
+    detail.correctable,
+    () => draft.abandon(),
+  );
 });
 
 draft.addEventListener("change", () => render());
@@ -229,5 +298,7 @@ draft.addEventListener("status", ({ detail: { status, errors } }) => {
   showOthersChanges();
 });
 
-setUpRecordings({ url: `${setup.url}recordings/`, draft, grid, shownSheet: () => shown, open });
+const recordingsUrl = `${setup.url}recordings/`;
+setUpPlaying(recordingsUrl, grid);
+setUpUploading({ url: recordingsUrl, draft, grid, shownKey: () => shown, open });
 render(true);

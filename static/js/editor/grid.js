@@ -1,15 +1,30 @@
 // A spreadsheet over a sheet (see sheets.js). One text box moves to the active cell, and every keystroke is an edit.
 
 import { element } from "../dom.js";
-import { writeBlock } from "./clipboard.js";
 import { Reader } from "./reading.js";
+import { STYLE_TAGS, writeBlock } from "./rules.js";
 
-const STYLE_KEYS = ["i", "b", "u"];
+const FOLLOW_FOR_MS = 300;
+const ROWS_PER_PAGE = 10;
+// In rem, and as a share of what is left over.
+const WIDE = { least: 10.5, share: 1 };
+const NARROW = { least: 6.5, share: 0.6 };
+const LABEL_WIDTH = 3;
+
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
+const between = (low, high) => Array.from({ length: high - low + 1 }, (_, step) => low + step);
+// As if typed, so that the text box raises its input event.
+const insertText = (text) => document.execCommand("insertText", false, text);
 
 export class Grid {
   constructor(root, draft) {
-    Object.assign(this, { root, draft, row: 0, column: 0, anchor: [0, 0], visit: 0, rows: [] });
+    this.root = root;
+    this.draft = draft;
+    this.row = 0;
+    this.column = 0;
+    this.anchor = { row: 0, column: 0 }; // the selection's other corner
+    this.visit = 0; // What is typed in one visit to a cell is undone together.
+    this.lines = []; // an element for each row
     this.box = element("textarea", { rows: 1, dir: "auto" });
     this.reader = new Reader(draft);
     root.before(this.reader.notice);
@@ -28,7 +43,9 @@ export class Grid {
     root.addEventListener("mousedown", (event) => this.point(event));
     this.box.addEventListener("keydown", (event) => this.key(event));
     this.box.addEventListener("input", () => this.type());
-    this.box.addEventListener("blur", () => this.isRedrawing || this.settle());
+    this.box.addEventListener("blur", () => {
+      if (!this.isRedrawing) this.settle();
+    });
     this.box.addEventListener("paste", (event) => this.paste(event));
     for (const type of ["copy", "cut"]) this.box.addEventListener(type, (event) => this.copy(event));
   }
@@ -37,56 +54,94 @@ export class Grid {
     this.sheet = sheet;
     this.isRedrawing = true; // The text box loses the focus for a moment, but the cell has not been left.
     const header = JSON.stringify(sheet.columns);
-    if (fromTheTop) [this.row, this.column, this.anchor, this.root.scrollTop] = [0, 0, [0, 0], 0];
+    if (fromTheTop) {
+      this.column = 0;
+      this.moveToRow(0);
+      this.root.scrollTop = 0;
+    }
     if (!this.typing) this.reader.say([]); // After an undo or a click on a star, it may no longer be true.
     const hadFocus = document.activeElement === this.box;
     if (header !== this.header || fromTheTop) {
       this.header = header;
-      this.sight.disconnect();
-      this.rows = [];
-      this.root.style.setProperty("--columns", sheet.columns.map(({ narrow }) => (narrow ? "minmax(6.5rem, .6fr)" : "minmax(10.5rem, 1fr)")).join(" "));
-      this.root.style.setProperty("--least", `${sheet.columns.reduce((sum, { narrow }) => sum + (narrow ? 6.5 : 10.5), 3)}rem`);
-      const headings = sheet.columns.map((_, index) => element("div", { role: "columnheader" }, sheet.heading(index)));
-      this.root.replaceChildren(element("div", { role: "row", className: "head" }, element("div", { role: "columnheader" }, "Set"), ...headings));
+      this.startAfresh();
     }
     // There is always an empty row at the foot to type in.
-    for (const line of this.rows.splice(sheet.rowCount + 1)) line.remove();
-    while (this.rows.length <= sheet.rowCount) {
-      const line = this.root.appendChild(element("div", { role: "row", index: this.rows.length }));
-      this.rows.push(line);
+    for (const line of this.lines.splice(sheet.rowCount + 1)) line.remove();
+    while (this.lines.length <= sheet.rowCount) {
+      const line = element("div", { role: "row", index: this.lines.length });
+      this.root.append(line);
+      this.lines.push(line);
       this.sight.observe(line);
     }
-    for (const line of this.rows) if (line.inSight) this.fill(line);
-    this.place(clamp(this.row, this.rows.length), clamp(this.column, sheet.columns.length), hadFocus);
+    this.fillThoseInSight();
+    this.place(clamp(this.row, this.lines.length), clamp(this.column, sheet.columns.length), hadFocus);
     this.isRedrawing = false;
+  }
+
+  // Leaves only the headings.
+  startAfresh() {
+    const { root, sheet } = this;
+    this.sight.disconnect();
+    this.lines = [];
+    const widths = sheet.columns.map(({ narrow }) => (narrow ? NARROW : WIDE));
+    const tracks = widths.map(({ least, share }) => `minmax(${least}rem, ${share}fr)`);
+    const leastWidth = widths.reduce((sum, { least }) => sum + least, LABEL_WIDTH);
+    root.style.setProperty("--columns", tracks.join(" "));
+    root.style.setProperty("--least", `${leastWidth}rem`);
+    const headings = ["Set", ...sheet.columns.map((_, index) => sheet.heading(index))];
+    const cells = headings.map((heading) => element("div", { role: "columnheader" }, heading));
+    root.replaceChildren(element("div", { role: "row", className: "head" }, ...cells));
+  }
+
+  // Ends any selection. It shows when the grid is next drawn.
+  moveToRow(row) {
+    this.row = row;
+    this.anchor = { row, column: this.column };
+  }
+
+  fillThoseInSight() {
+    for (const line of this.lines) {
+      if (line.inSight) this.fill(line);
+    }
   }
 
   fill(line) {
     if (!line.inSight && line.index !== this.row) return;
     if (!line.children.length) {
-      const cells = this.sheet.columns.map((_, column) => element("div", { role: "gridcell", column }, element("span", { dir: "auto" })));
+      const cells = this.sheet.columns.map((_, column) =>
+        element("div", { role: "gridcell", column }, element("span", { dir: "auto" })),
+      );
       line.append(element("div", { role: "rowheader" }), ...cells);
     }
-    line.firstChild.textContent = this.sheet.label(line.index);
-    this.sheet.contents(line.index).forEach((nodes, column) => line.children[column + 1].firstChild.replaceChildren(...nodes));
-    const [top, bottom, left, right] = this.range;
-    const inRange = this.isRange && line.index >= top && line.index <= bottom;
-    [...line.children].slice(1).forEach((cell, column) => (cell.ariaSelected = inRange && column >= left && column <= right));
+    const [header, ...cells] = line.children;
+    header.textContent = this.sheet.label(line.index);
+    const contents = this.sheet.contents(line.index);
+    const { top, bottom, left, right } = this.range;
+    const isRowSelected = this.isRange && line.index >= top && line.index <= bottom;
+    cells.forEach((cell, column) => {
+      cell.firstChild.replaceChildren(...contents[column]);
+      cell.ariaSelected = isRowSelected && column >= left && column <= right;
+    });
   }
 
   get range() {
-    const [row, column] = this.anchor;
-    return [Math.min(row, this.row), Math.max(row, this.row), Math.min(column, this.column), Math.max(column, this.column)];
+    return {
+      top: Math.min(this.anchor.row, this.row),
+      bottom: Math.max(this.anchor.row, this.row),
+      left: Math.min(this.anchor.column, this.column),
+      right: Math.max(this.anchor.column, this.column),
+    };
   }
 
   get isRange() {
-    return this.anchor[0] !== this.row || this.anchor[1] !== this.column;
+    return this.anchor.row !== this.row || this.anchor.column !== this.column;
   }
 
   place(row, column, focus) {
-    Object.assign(this, { row, column });
-    this.fill(this.rows[row]);
-    const cell = this.rows[row].children[column + 1];
+    this.row = row;
+    this.column = column;
+    this.fill(this.lines[row]);
+    const cell = this.lines[row].children[column + 1];
     const value = this.sheet.value(row, column);
     if (this.box.parentNode !== cell) cell.append(this.box);
     if (this.box.value !== value && !this.typing) this.box.value = value;
@@ -99,7 +154,8 @@ export class Grid {
     const { row, column, sheet, visit } = this;
     const text = this.box.value;
     this.write([[text]], row, column, visit);
-    if (sheet.holdsSentences(column)) this.unread = { text, findSheet: sheet.finder(this.draft.design), row, column, undoKey: visit };
+    if (sheet.holdsSentences(column))
+      this.unread = { text, findSheet: sheet.finder(this.draft.design), row, column, undoKey: visit };
   }
 
   // What was typed in a cell is read as if it had been pasted, once the cell is left.
@@ -110,12 +166,13 @@ export class Grid {
 
   go(row, column, extend = false) {
     this.settle();
-    [row, column] = [clamp(row, this.rows.length), clamp(column, this.sheet.columns.length)];
-    if (!extend) this.anchor = [row, column];
+    row = clamp(row, this.lines.length);
+    column = clamp(column, this.sheet.columns.length);
+    if (!extend) this.anchor = { row, column };
     this.visit++;
     this.place(row, column, true);
-    for (const line of this.rows) if (line.inSight) this.fill(line);
-    this.followUntil = performance.now() + 300;
+    this.fillThoseInSight();
+    this.followUntil = performance.now() + FOLLOW_FOR_MS;
     this.reveal();
     this.box.select();
   }
@@ -126,7 +183,8 @@ export class Grid {
 
   point(event) {
     const cell = event.target.closest("[role=gridcell]");
-    if (!cell || (event.target === this.box && document.activeElement === this.box && !this.isRange)) return;
+    const movesCaret = event.target === this.box && document.activeElement === this.box && !this.isRange;
+    if (!cell || movesCaret) return;
     event.preventDefault();
     this.go(cell.parentNode.index, cell.column, event.shiftKey);
   }
@@ -140,25 +198,29 @@ export class Grid {
   }
 
   clear() {
-    const [top, bottom, left, right] = this.range;
-    this.write(Array(Math.min(bottom + 1, this.sheet.rowCount) - top).fill(Array(right - left + 1).fill("")), top, left);
+    const { top, bottom, left, right } = this.range;
+    const rows = between(top, Math.min(bottom, this.sheet.rowCount - 1));
+    const blanks = between(left, right).map(() => "");
+    const block = rows.map(() => blanks);
+    this.write(block, top, left);
   }
 
   paste(event) {
-    const [top, , left] = this.range;
+    const { top, left } = this.range;
     const text = event.clipboardData.getData("text/plain").replace(/[\r\n]+$/, "");
     event.preventDefault();
     // A few words go in at the caret, as if typed. Doubled quotation marks are a spreadsheet's, around a whole cell.
-    if (!/[\t\r\n]|""/.test(text)) return document.execCommand("insertText", false, text);
+    if (!/[\t\r\n]|""/.test(text)) return insertText(text);
     this.settle();
     this.reader.paste(text, this.sheet, top, left);
   }
 
   copy(event) {
     if (!this.isRange) return;
-    const [top, bottom, left, right] = this.range;
-    const between = (low, high) => Array.from({ length: high - low + 1 }, (_, step) => low + step);
-    event.clipboardData.setData("text/plain", writeBlock(between(top, bottom).map((row) => between(left, right).map((column) => this.sheet.value(row, column)))));
+    const { top, bottom, left, right } = this.range;
+    const columns = between(left, right);
+    const block = between(top, bottom).map((row) => columns.map((column) => this.sheet.value(row, column)));
+    event.clipboardData.setData("text/plain", writeBlock(block));
     event.preventDefault();
     if (event.type === "cut") this.clear();
   }
@@ -172,31 +234,55 @@ export class Grid {
     action();
   }
 
+  // What a key does, or null if that is left to the browser.
   action({ key, shiftKey, altKey, ctrlKey, metaKey }) {
     const { row, column, box } = this;
     const { selectionStart: start, selectionEnd: end, value } = box;
-    const whole = start === 0 && end === value.length;
-    const width = this.sheet.columns.length;
     const step = (down, across) => () => this.go(row + down, column + across, shiftKey);
     if (ctrlKey || metaKey) {
       const tag = key.toLowerCase();
-      if (STYLE_KEYS.includes(tag)) return () => document.execCommand("insertText", false, `<${tag}>${value.slice(start, end)}</${tag}>`);
-      return { ArrowUp: step(-Infinity, 0), ArrowDown: step(Infinity, 0) }[key];
+      if (STYLE_TAGS.includes(tag)) return () => insertText(`<${tag}>${value.slice(start, end)}</${tag}>`);
+      if (key === "ArrowUp") return step(-Infinity, 0);
+      if (key === "ArrowDown") return step(Infinity, 0);
+      return null;
     }
-    const next = row * width + column + (shiftKey ? -1 : 1);
-    return {
-      Enter: altKey ? () => document.execCommand("insertText", false, "\n") : () => this.go(row + (shiftKey ? -1 : 1), column),
-      Tab: next >= 0 && next < this.rows.length * width && (() => this.go(Math.floor(next / width), next % width)),
-      ArrowUp: step(-1, 0),
-      ArrowDown: step(1, 0),
-      PageUp: step(-10, 0),
-      PageDown: step(10, 0),
-      ArrowLeft: (whole || end === 0) && step(0, -1),
-      ArrowRight: (whole || start === value.length) && step(0, 1),
-      F2: () => box.setSelectionRange(value.length, value.length),
-      Delete: this.isRange && (() => this.clear()),
-      Backspace: this.isRange && (() => this.clear()),
-      Escape: () => document.querySelector("#grid ~ .actions a").focus(),
-    }[key];
+    const isAllSelected = start === 0 && end === value.length;
+    const direction = shiftKey ? -1 : 1;
+    switch (key) {
+      case "Enter":
+        if (altKey) return () => insertText("\n");
+        return () => this.go(row + direction, column);
+      case "Tab":
+        return this.tabAction(direction);
+      case "ArrowUp":
+        return step(-1, 0);
+      case "ArrowDown":
+        return step(1, 0);
+      case "PageUp":
+        return step(-ROWS_PER_PAGE, 0);
+      case "PageDown":
+        return step(ROWS_PER_PAGE, 0);
+      case "ArrowLeft":
+        return isAllSelected || end === 0 ? step(0, -1) : null;
+      case "ArrowRight":
+        return isAllSelected || start === value.length ? step(0, 1) : null;
+      case "F2":
+        return () => box.setSelectionRange(value.length, value.length);
+      case "Delete":
+      case "Backspace":
+        return this.isRange ? () => this.clear() : null;
+      case "Escape":
+        return () => document.querySelector("#grid ~ .actions a").focus();
+      default:
+        return null;
+    }
+  }
+
+  // Tab runs on to the next row, and out of the grid at either end.
+  tabAction(direction) {
+    const width = this.sheet.columns.length;
+    const next = this.row * width + this.column + direction;
+    if (next < 0 || next >= this.lines.length * width) return null;
+    return () => this.go(Math.floor(next / width), next % width);
   }
 }

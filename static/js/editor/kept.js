@@ -10,7 +10,10 @@ export class KeptEdits {
 
   // What other pages have kept, oldest first.
   all() {
-    const entries = this.memory.keys().sort().map((key) => ({ ...this.memory.get(key), key }));
+    const entries = this.memory
+      .keys()
+      .sort()
+      .map((key) => ({ ...this.memory.get(key), key }));
     return entries.filter(({ design }) => design);
   }
 
@@ -18,7 +21,8 @@ export class KeptEdits {
     return this.memory.set(this.key, edits);
   }
 
-  forget({ key } = this) {
-    this.memory.remove(key);
+  // Another page's edits, or else this page's own.
+  forget(edits) {
+    this.memory.remove(edits?.key ?? this.key);
   }
 }

@@ -1,7 +1,7 @@
 // Has the server read what is pasted or typed into the grid, since the one parser of examples is there.
 
 import { element } from "../dom.js";
-import { messagesIn, send } from "./draft.js";
+import { messagesIn, send } from "./api.js";
 
 const MOST_REMARKS = 5;
 let waiting = 0;
@@ -40,9 +40,9 @@ export class Reader {
     this.notice.replaceChildren(...messages.map((message) => element("p", { className }, message)));
   }
 
-  refuse(messages) {
+  refuse([first, ...others]) {
     this.draft.report("Not pasted");
-    this.say(messages.map((message, index) => (index ? message : `Not pasted. ${message}`)), true);
+    this.say([`Not pasted. ${first}`, ...others], true);
   }
 
   async paste(text, sheet, top, left) {
@@ -54,10 +54,12 @@ export class Reader {
     const now = findSheet(this.draft.design);
     if (!now) return this.refuse(["The contrast has been renamed or removed."]);
     const room = now.columns.length - left;
-    if (data.rows.some((cells) => cells.slice(room).some(({ text }) => text))) {
+    const overflow = data.rows.flatMap((cells) => cells.slice(room));
+    if (overflow.some((cell) => cell.text)) {
       return this.refuse([`The block is wider than the ${room} columns from here on. Add levels or a factor first.`]);
     }
-    this.draft.change(() => now.take(data.rows.map((cells) => cells.slice(0, room)), top, left));
+    const block = data.rows.map((cells) => cells.slice(0, room));
+    this.draft.change(() => now.take(block, top, left));
     this.say([...data.notes, ...now.remarks].slice(-MOST_REMARKS));
   }
 

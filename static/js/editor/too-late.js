@@ -1,14 +1,17 @@
 // Edits that were still unsaved when the survey opened: they can become corrections, or a new draft.
 
 import { byId, element } from "../dom.js";
-import { mergeRequest, messagesIn, send } from "./draft.js";
+import { messagesIn, send } from "./api.js";
+import { mergeRequest, rowsIn } from "./draft.js";
 import { KeptEdits } from "./kept.js";
 
 const MOST_LISTED = 8;
 
-function textsIn({ contrasts, ...items }) {
-  const rows = [...contrasts.flatMap(({ sets }) => sets), ...Object.values(items).flat()];
-  return rows.flatMap(({ sentences }) => sentences.flatMap((one) => [one?.context, one?.text, one?.question])).filter(Boolean);
+function textsIn(design) {
+  const sentences = rowsIn(design)
+    .flatMap((row) => row.sentences)
+    .filter(Boolean);
+  return sentences.flatMap(({ context, text, question }) => [context, text, question]).filter(Boolean);
 }
 
 function listNewTexts(edits) {

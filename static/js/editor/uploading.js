@@ -1,83 +1,26 @@
-// Uploading recordings into the grid, and playing them there.
+// Uploading recordings into the grid.
 // The server never replaces a recording. Only the names in the cells change, and Undo covers those.
 
 import { byId, element } from "../dom.js";
-import { ITEM_KINDS, messagesIn, send } from "./draft.js";
+import { messagesIn, send } from "./api.js";
+import { rowsIn } from "./draft.js";
+import { clearPlayingFault, fetchKeys } from "./playing.js";
+import { uploadedAs } from "./rules.js";
 
-const PLAY = "▶";
-const STOP = "■";
 const MOST_NOTES = 12;
 
-const player = new Audio();
 const notice = element("div", { id: "upload-report", role: "alert", hidden: true });
 let editor;
-let keys = null; // of the stored recordings, by name; null until they have been fetched
-let playing = null; // a name
 let isUploading = false;
 let refusedCount = 0;
 
 const counted = (number) => `${number} recording${number === 1 ? "" : "s"}`;
 const byNumberInName = (one, other) => one.name.localeCompare(other.name, undefined, { numeric: true });
-// The server numbers a file whose name is taken, as in “1a (upload 2).wav”.
-const uploadedAs = (name) => name.replace(/ \(upload \d+\)/, "");
-const namesIn = (rows) => rows.flatMap((row) => row.sentences.map(({ audio }) => audio).filter(Boolean));
 
 function allNames(design) {
-  const rows = [...design.contrasts.flatMap(({ sets }) => sets), ...Object.keys(ITEM_KINDS).flatMap((kind) => design[kind])];
-  return new Set(namesIn(rows));
+  const sentences = rowsIn(design).flatMap((row) => row.sentences);
+  return new Set(sentences.map(({ audio }) => audio).filter(Boolean));
 }
-
-async function fetchKeys() {
-  const { status, data } = await send("GET", editor.url);
-  if (status === 200) keys = new Map(data.map(({ name, key }) => [name, key]));
-}
-
-// Playing
-
-function label(button) {
-  const isPlaying = button.dataset.recording === playing;
-  button.textContent = isPlaying ? STOP : PLAY;
-  button.ariaLabel = `${isPlaying ? "Stop" : "Play"} ${button.dataset.recording}`;
-}
-
-function setPlaying(name) {
-  playing = name;
-  document.querySelectorAll("[data-recording]").forEach(label);
-}
-
-async function playOrStop(name) {
-  player.pause();
-  if (name === playing) return setPlaying(null);
-  if (!keys?.has(name)) await fetchKeys(); // A colleague may have uploaded it.
-  if (!keys?.has(name)) return showPlayingFault(`${name} has not been uploaded.`);
-  setPlaying(name);
-  player.src = `${editor.url}${keys.get(name)}/`;
-  player.play().catch(() => {}); // A file that can't be played also raises the error event.
-}
-
-function showPlayingFault(text) {
-  setPlaying(null);
-  byId("playing-fault")?.remove();
-  const fault = element("p", { id: "playing-fault", className: "notice error", role: "alert" }, text);
-  editor.grid.root.after(fault);
-  player.addEventListener("playing", () => fault.remove(), { once: true });
-}
-
-export function playButton(name) {
-  if (!name) return "";
-  // Tab belongs to the grid, so the keyboard has Ctrl+Enter.
-  const button = element("button", { className: "play", tabIndex: -1, title: "Ctrl+Enter", onclick: () => playOrStop(name) });
-  button.dataset.recording = name;
-  button.addEventListener("mousedown", (event) => {
-    // The grid would redraw the cell, and take the button away before its click.
-    event.stopPropagation();
-    event.preventDefault();
-  });
-  label(button);
-  return button;
-}
-
-// Uploading
 
 // Each file goes by itself, so that one which is refused costs no other its place.
 async function uploadOne(file) {
@@ -92,7 +35,8 @@ async function uploadOne(file) {
 // Where some of the files already have cells, as when a batch is sent again, the others line up with those.
 function startFor(uploads, held, active) {
   const turn = uploads.findIndex(({ name }) => name && held.includes(name));
-  const start = turn < 0 ? -1 : held.indexOf(uploads[turn].name) - turn;
+  if (turn < 0) return active;
+  const start = held.indexOf(uploads[turn].name) - turn;
   return start < 0 ? active : start;
 }
 
@@ -118,7 +62,8 @@ function place(uploads, sheet, active, awaited) {
     const [row, column] = cellAt(index);
     const held = nameAt(index);
     sheet.write([[name]], row, column);
-    if (held && held !== name) notes.push(`In row ${sheet.label(row)}, “${sheet.columns[column].name}”, ${name} took the place of ${held}.`);
+    if (held && held !== name)
+      notes.push(`In row ${sheet.label(row)}, “${sheet.columns[column].name}”, ${name} took the place of ${held}.`);
   }
 
   const goesByName = uploads.some((upload) => cellsNaming(upload).length || awaited.has(upload.given));
@@ -128,7 +73,8 @@ function place(uploads, sheet, active, awaited) {
     const { given, name } = upload;
     const named = cellsNaming(upload);
     if (!name) {
-      firstGap ??= named[0] ?? (isOpenTo(turn) ? start + turn : null);
+      if (named.length) firstGap ??= named[0];
+      else if (isOpenTo(turn)) firstGap ??= start + turn;
       return;
     }
     if (uploadedAs(name) !== name && uploadedAs(given) === given) {
@@ -151,9 +97,10 @@ function dismiss() {
 function showReport(uploads, notes, undoable) {
   const refusals = uploads.map(({ refusal }) => refusal).filter(Boolean);
   refusedCount = refusals.length;
-  const summary = refusedCount ? `Uploaded ${uploads.length - refusedCount} of ${counted(uploads.length)}.` : `Uploaded ${counted(uploads.length)}.`;
-  const more = notes.length > MOST_NOTES ? [`There are ${notes.length - MOST_NOTES} more such changes.`] : [];
-  const lines = [summary, ...refusals, ...notes.slice(0, MOST_NOTES), ...more];
+  let uploaded = counted(uploads.length);
+  if (refusedCount) uploaded = `${uploads.length - refusedCount} of ${uploaded}`;
+  const lines = [`Uploaded ${uploaded}.`, ...refusals, ...notes.slice(0, MOST_NOTES)];
+  if (notes.length > MOST_NOTES) lines.push(`There are ${notes.length - MOST_NOTES} more such changes.`);
   const actions = element("p", {}, element("button", { className: "link", onclick: dismiss }, "Dismiss"));
   if (undoable) actions.prepend(undoButton());
   notice.className = refusedCount ? "notice error" : "notice";
@@ -169,7 +116,12 @@ function undoButton() {
     draft.undo();
     dismiss();
   };
-  const offer = element("span", {}, element("button", { className: "link", onclick }, "Put the cells back as they were"), " · ");
+  const offer = element(
+    "span",
+    {},
+    element("button", { className: "link", onclick }, "Put the cells back as they were"),
+    " · ",
+  );
   draft.addEventListener("change", function withdraw() {
     if (draft.past.at(-1) === afterUpload) return;
     offer.remove();
@@ -180,10 +132,10 @@ function undoButton() {
 
 async function upload(files) {
   const { draft, grid } = editor;
-  const sheetKey = editor.shownSheet();
+  const sheetKey = editor.shownKey();
   const active = grid.row * grid.sheet.size + Math.min(grid.column, grid.sheet.size - 1);
-  byId("playing-fault")?.remove();
-  await fetchKeys();
+  clearPlayingFault();
+  const keys = await fetchKeys();
   const awaited = new Set([...allNames(draft.design)].filter((name) => keys && !keys.has(name)));
   const uploads = [];
   for (const file of files.sort(byNumberInName)) {
@@ -197,7 +149,9 @@ async function upload(files) {
   editor.open(sheetKey);
   const before = draft.current;
   let placed;
-  draft.change(() => (placed = place(uploads, grid.sheet, active, awaited)));
+  draft.change(() => {
+    placed = place(uploads, grid.sheet, active, awaited);
+  });
   showReport(uploads, placed.notes, draft.current !== before);
   // The next upload is likely to be the mended file.
   if (placed.gap) grid.go(...placed.gap);
@@ -210,21 +164,14 @@ function qualifySaved({ detail: { status } }) {
   else if (refusedCount) byId("saved").textContent = `${counted(refusedCount)} not saved`;
 }
 
-// `shownSheet` gives the key that `open` takes. Call this after the editor has its own listener for the draft's status.
-export function setUpRecordings({ url, draft, grid, shownSheet, open }) {
-  editor = { url, draft, grid, shownSheet, open };
+// `shownKey` gives the key that `open` takes. Call this after the editor has its own listener for the draft's status.
+export function setUpUploading({ url, draft, grid, shownKey, open }) {
+  editor = { url, draft, grid, shownKey, open };
   grid.root.before(notice);
   draft.addEventListener("status", qualifySaved);
-  player.onended = () => setPlaying(null);
-  player.onerror = () => showPlayingFault(`${playing} could not be played. Check the connection, or save it as MP3 or WAV.`);
-
-  grid.root.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    const name = grid.sheet.layer === "audio" && grid.column < grid.sheet.size && grid.sheet.value(grid.row, grid.column);
-    if (name) playOrStop(name);
+  addEventListener("beforeunload", (event) => {
+    if (isUploading) event.preventDefault();
   });
-
-  addEventListener("beforeunload", (event) => isUploading && event.preventDefault());
   byId("upload").addEventListener("change", async ({ target }) => {
     const files = [...target.files];
     if (!files.length) return;
