@@ -15,8 +15,8 @@ from analysis.planning.layouts import planned_layout
 from analysis.stats.headline import Tests
 from analysis.stats.power import finds_effect
 from analysis.stats.study import Study, Term
-from analysis.stats.task_kinds import Task
 from experiments.design.lists import FactorPlan, ListPlan
+from experiments.tasks import TASKS
 
 from .populations import FITTED, Even, Fitted, Uneven, scope_of
 
@@ -29,7 +29,7 @@ FGH = (0, 1, 2)
 
 @dataclass(frozen=True)
 class Cell:
-    task: Task
+    task: str
     distribution: str
     speakers: int | tuple[int, ...]  # or how many are on each list
     sets: int
@@ -55,9 +55,10 @@ class Cell:
         factors = [FactorPlan(name, "abcd"[:levels]) for name, levels in zip("FGH", self.levels, strict=False)]
         if self.between:
             factors[0] = FactorPlan("F", factors[0].levels, self.between == "speakers", self.between == "sets")
-        if self.task == "forced-choice":
+        compares = TASKS[self.task].compares
+        if compares:
             factors.insert(0, FactorPlan("Choice", "ab"))
-        plan = ListPlan(factors, self.distribution, self.task == "forced-choice")
+        plan = ListPlan(factors, self.distribution, compares)
         if isinstance(self.speakers, int):
             return planned_layout(plan, self.task, self.speakers, self.sets)
         lists = [number for number, size in enumerate(self.speakers, 1) for _ in range(size)]
@@ -190,8 +191,9 @@ def main() -> None:
     with Pool() as pool:
         for row, is_met in pool.imap(measure, jobs):
             print(row if is_met else f"{row} MISSED", flush=True)
-            missed += not is_met
-    sys.exit(missed > 0)
+            if not is_met:
+                missed += 1
+    sys.exit(1 if missed else 0)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -13,13 +13,12 @@ from surveys.records.judgments import JudgmentTable
 from ..importing.results import imported_results
 from ..importing.storage import unpacked
 from ..models import Analysis
-from ..stats.claims import Claim
+from ..stats.inputs import Claim
 from ..stats.pipeline import analyse_claims
-from ..stats.results import Factor
-from ..stats.task_kinds import Task
+from ..stats.results import StudyFactor
 
 
-def choice_of(contrast: ContrastMaterials) -> Factor | None:
+def choice_of(contrast: ContrastMaterials) -> StudyFactor | None:
     """In forced choice, the first factor, with its predicted level first."""
     if not contrast.plan.compares:
         return None
@@ -27,11 +26,11 @@ def choice_of(contrast: ContrastMaterials) -> Factor | None:
     levels = list(factor.levels)
     if contrast.predicted_choice:
         levels.reverse()
-    return Factor(factor.name, levels)
+    return StudyFactor(factor.name, levels)
 
 
 def claim_of(contrast: ContrastMaterials, columns: dict[str, str]) -> Claim:
-    factors = [Factor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
+    factors = [StudyFactor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
     if choice := choice_of(contrast):
         return Claim(contrast.name, factors[1:], [columns[factor.name] for factor in factors[1:]], choice=choice)
     return Claim(contrast.name, factors, [columns[factor.name] for factor in factors], contrast.starred)
@@ -63,7 +62,7 @@ def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[s
     if experiment.imported:
         return imported_results(unpacked(bytes(experiment.dataset.content)), report).to_json()
     table, claims = table_and_claims(experiment, snapshot["counted"])
-    task = cast(Task, experiment.task)
+    task = experiment.task
     result = analyse_claims(table, claims, task, list(experiment.answer_range), experiment.smallest_effect, report)
     heard = min(contrast.sets for contrast in result.contrasts) if experiment.is_snap else result.participants
     return replace(

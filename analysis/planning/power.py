@@ -1,5 +1,6 @@
 """Power curves for a planned design, and Myers' resampling of a finished one. Needs no Django."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from experiments.design.lists import ListPlan
+from experiments.tasks.distributions import DISTRIBUTIONS, Distribution
 
 from ..stats import DataError
 from ..stats.curves import Curve, CurvePoint
@@ -17,7 +19,6 @@ from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.scope import FEWEST_FOR_MODEL
 from ..stats.simulation import Population, simulate
 from ..stats.study import Study, Term, term_codes
-from ..stats.task_kinds import Task
 from .layouts import planned_layout
 from .pilots import arranged_like
 
@@ -29,7 +30,7 @@ Run = Callable[[CurvePoint], bool]
 
 
 def _rounded_up(number: int, step: int) -> int:
-    return -(-number // step) * step
+    return math.ceil(number / step) * step
 
 
 def _generator(seed: int, point: CurvePoint) -> np.random.Generator:
@@ -40,12 +41,16 @@ def _generator(seed: int, point: CurvePoint) -> np.random.Generator:
 @dataclass(frozen=True)
 class PowerStudy:
     plan: ListPlan
-    task: Task
+    task: str
     starred: list[int]
     effect: float | Study  # Cohen's d, or a pilot
     scale_points: int = 7
     seed: int = 1
     smallest_effect: float = USUAL_SMALLEST_EFFECT
+
+    @property
+    def _distribution(self) -> Distribution:
+        return DISTRIBUTIONS[self.plan.distribution]
 
     @cached_property
     def _smallest(self) -> Study:
@@ -77,7 +82,7 @@ class PowerStudy:
 
     def usual_sizes(self, speakers: int, sets: int) -> tuple[list[int], list[int]]:
         """Numbers of speakers and sets around the planned ones that fill the lists evenly."""
-        if self.plan.distribution == "snap":
+        if self._distribution.one_set_each:
             return [speakers], [sets]
         step = self.plan.combinations(self.plan.rotated + self.plan.between_sets)
         more_sets = _rounded_up(max(2 * FEWEST_FOR_MODEL, min(2 * sets, sets + 24)), step)
@@ -92,7 +97,7 @@ class PowerStudy:
         """Around the planned speakers and sets, where no sizes are asked for."""
         usual_speakers, usual_sets = self.usual_sizes(*planned)
         curve = self.curve(speakers or usual_speakers, sets or usual_sets, runs)
-        if not speakers and self.plan.distribution != "snap":
+        if not speakers and not self._distribution.one_set_each:
             most_sets = max(curve.set_counts)
             further = [_rounded_up(number, self.plan.list_count(most_sets)) for number in FURTHER_SPEAKERS]
             curve.further_speakers = tuple(number for number in further if self._is_within_limit(number, most_sets))
@@ -115,10 +120,11 @@ class PowerStudy:
         layouts: dict[tuple[int, int], Study] = {}
 
         def run(point: CurvePoint) -> bool:
-            if (size := (point.speakers, point.sets)) not in layouts:
+            size = (point.speakers, point.sets)
+            if size not in layouts:
                 layouts[size] = planned_layout(self.plan, self.task, *size)
             tests = Tests.of(simulate(layouts[size], self.population, _generator(self.seed, point)))
-            if self.plan.distribution == "snap":
+            if self._distribution.needs_unanimity:
                 point.scope = "speakers and sets"
                 return bool(tests.study.answer.all())
             point.scope = tests.wanted_scope
@@ -131,7 +137,9 @@ def resampling(study: Study, starred: list[int], runs: int | None, smallest_effe
     """An empty curve over smaller numbers of the study's own speakers, and what fills it."""
     if not len(study.answer) or not study.has_every_condition or study.count("speakers") < 3:
         raise DataError("Resampling needs at least three speakers, and answers in every condition.")
-    whole, term, speakers = Tests.of(study), main_term(study, starred)[0], study.count("speakers")
+    whole = Tests.of(study)
+    term = main_term(study, starred)[0]
+    speakers = study.count("speakers")
     size = whole.headline(term).size
     sizes = np.unique(np.geomspace(min(5, speakers - 1), speakers, RESAMPLING_POINTS).round().astype(int)).tolist()
 
@@ -140,4 +148,5 @@ def resampling(study: Study, starred: list[int], runs: int | None, smallest_effe
         point.scope = tests.wanted_scope
         return finds_effect(tests, term, size.estimate if size else 0, smallest_effect)
 
-    return Curve.of([CurvePoint(people, study.count("sets")) for people in sizes], runs, study.name(term)), run
+    points = [CurvePoint(people, study.count("sets")) for people in sizes]
+    return Curve.of(points, runs, study.name(term)), run

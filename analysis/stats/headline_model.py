@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .condition_estimates import ConditionEstimates
-from .errors import DataError
+from .inputs import DataError, Family
 from .mixed import MixedFit, Priors, fit_design
 from .model_terms import GROUP_NAMES, formula_of, model_design, model_table, random_blocks
 from .random_effects import headline_effects
 from .results import ModelTable, RandomEffects, Scope, Test, UnitName
 from .scope import units_of
 from .study import Study
-from .task_kinds import Family
 
 NOISE_VARIANCE = np.pi**2 / 3  # of the logistic distribution
 METHODS: dict[Family, str] = {"binomial": "logistic mixed model", "ordinal": "cumulative-logit mixed model"}
@@ -30,7 +29,7 @@ class HeadlineModel:
     covariances: Covariances
 
     @staticmethod
-    def of(study: Study, scope: Scope) -> "HeadlineModel | None":
+    def of(study: Study, scope: Scope) -> HeadlineModel | None:
         """None if the answers are too few, or too uniform, to fit."""
         if any(study.count(unit) < 2 for unit in units_of(scope)):
             return None
@@ -45,7 +44,7 @@ class HeadlineModel:
             return None
         return model._allowing_for_small_groups()
 
-    def _allowing_for_small_groups(self) -> "HeadlineModel":
+    def _allowing_for_small_groups(self) -> HeadlineModel:
         """Bessel's correction to each group's variances, as in Welch's test: the fit makes them too small."""
         covariance = self.estimates.covariance
         for unit in units_of(self.scope):
@@ -54,7 +53,7 @@ class HeadlineModel:
                 covariance = covariance + self.covariances[unit] / (sizes * np.maximum(sizes - 1, 1))
         return replace(self, estimates=replace(self.estimates, covariance=covariance))
 
-    def _allowing_for_sets(self, random: list[RandomEffects]) -> "HeadlineModel":
+    def _allowing_for_sets(self, random: list[RandomEffects]) -> HeadlineModel:
         """Add the doubt that comes from sets varying, as Clark's (1973) quasi-F does, from a model of their slopes."""
         study = self.study
         second = _covariances(study, random, _fit(study, random))

@@ -74,7 +74,7 @@ def decode(content: bytes, encoding: str | None = None, largest: int = LARGEST_F
         raise not_text
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read().lstrip("\ufeff")
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise not_text from None
     if "\0" in text:
         raise not_text
