@@ -81,7 +81,7 @@ def materials(
         }
         return click.echo(json.dumps(described, indent=2, ensure_ascii=False))
     for sentence in sentences:
-        click.echo("\t".join(sentence[key] for key in ("role", "contrast", "set", "condition", "text")))
+        click.echo("\t".join(str(sentence[key]) for key in ("role", "contrast", "set", "condition", "text")))
     used = ", ".join(f"{column.heading} as {column.use}" for column in reading.columns if column.use)
     summary = f"\n{len(sentences)} sentences, about {minutes} min for a participant." + f" Columns: {used}." * bool(
         used
