@@ -47,6 +47,7 @@ def sentences(request: HttpRequest, pk: int) -> HttpResponse:
     setup = {
         "document": document_of(experiment.design),
         "revision": experiment.revision,
+        "sentencesShown": experiment.design.main_task.sentences_shown,
         "slug": experiment.slug,
         "url": reverse("api-experiment", args=[pk]),
     }
