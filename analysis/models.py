@@ -1,13 +1,25 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 
 from experiments.models import Experiment
+
+if TYPE_CHECKING:
+    from .importing.imported import Imported
 
 
 class Dataset(models.Model):
     """The judgments of an imported results file: only the columns that were chosen."""
 
     experiment = models.OneToOneField(Experiment, models.CASCADE, related_name="dataset")
-    content = models.BinaryField()
+    content = models.BinaryField()  # a StoredImport, as compressed JSON
+    row_count = models.PositiveIntegerField(default=0)
+    revision = models.PositiveIntegerField(default=0)  # rises with every remapping
+
+    def unpacked(self) -> "Imported":
+        from .importing.storage import unpacked  # pandas, which few requests need
+
+        return unpacked(bytes(self.content))
 
 
 class Analysis(models.Model):

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from .web import api, archives, importing, plan_page, results_page
+from .web import api, archives, import_api, import_pages, plan_page, results_page
 
 urlpatterns = [
     # Pages
-    path("analyse/", importing.import_results, name="import-results"),
+    path("analyse/", import_pages.import_results, name="import-results"),
     path("archives/", archives.open_archive, name="open-archive"),
+    path("experiments/<int:pk>/mapping/", import_pages.change_mapping, name="mapping"),
     path("experiments/<int:pk>/plan/", plan_page.plan, name="plan"),
     path("experiments/<int:pk>/plan/<int:job>/", plan_page.plan_job, name="plan-job"),
     path("experiments/<int:pk>/results/", results_page.results, name="results"),
@@ -19,7 +20,8 @@ urlpatterns = [
     ),
     path("api/experiments/<int:pk>/archive.zip", archives.Archive.as_view(), name="api-archive"),
     path("api/experiments/<int:pk>/examples.tex", api.Examples.as_view(), name="api-examples"),
+    path("api/experiments/<int:pk>/mapping/", import_api.ImportMapping.as_view(), name="api-mapping"),
     path("api/experiments/<int:pk>/myers.txt", api.MyersFile.as_view(), name="api-myers"),
     path("api/experiments/<int:pk>/plans/", api.Plans.as_view(), name="api-plans"),
-    path("api/imports/", importing.Imports.as_view(), name="api-imports"),
+    path("api/imports/", import_api.Imports.as_view(), name="api-imports"),
 ]

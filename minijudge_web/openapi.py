@@ -10,6 +10,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.stats.results import Result
+from analysis.web.import_api import RemappingSerializer
 from experiments.design.document import DocumentSerializer
 from experiments.design.edits import MergeSerializer
 from experiments.design.renaming import RenamingSerializer
@@ -138,6 +139,10 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
             {201: EXPERIMENT},
             _form("file", file=FILE, mapping="string"),
         )
+    },
+    "ImportMapping": {
+        "GET": Operation("Read an import's stored columns and mapping", {200: OBJECT}),
+        "PATCH": Operation("Change an import's mapping, and forget its results", {200: OBJECT}, RemappingSerializer),
     },
     "Archive": {"GET": Operation("Download the archive", {200: FILE}, switches=("answers",))},
     "Archives": {"POST": Operation("Open an archive as a new experiment", {201: EXPERIMENT}, _form("file", file=FILE))},

@@ -22,9 +22,9 @@ from surveys.models import Trial
 from surveys.records.judgments import COLUMN_MEANINGS, JudgmentTable
 
 from ..exports.documents import make_file
+from ..findings.finished_jobs import findings_of
 from ..jobs.requesting import finished_results
 from ..jobs.stored_results import result_json
-from ..web.downloads import findings_of
 from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedCorrection, ArchivedParticipant, ArchivedTrial, Record
 
 MATERIALS_MEANINGS = {

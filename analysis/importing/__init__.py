@@ -1,1 +1,1 @@
-"""Results collected elsewhere: from a file to the tidy table. Needs no Django, nor the model engine."""
+"""Results collected elsewhere: from a file to the table of judgments. Needs no Django, nor the model engine."""

@@ -32,12 +32,15 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Each line, with the names in force. Where lines come in groups, each of a group has its own names."""
     separator = separator_of("\n".join(line for line in text[:200_000].split("\n") if "#" not in line[:2]))
     layouts: list[dict[int, str]] = []
-    turn, grouped = 0, False
+    turn = 0
+    grouped = False
     for number, line in enumerate(lines_of(text), 1):
         if "#" in line[:2]:
             comment = line.strip().rstrip(separator).strip('"')
             if "below this comment" in comment.casefold():
-                layouts, turn, grouped = [], 0, "groups of" in comment.casefold()
+                layouts = []
+                turn = 0
+                grouped = "groups of" in comment.casefold()
             elif column := _COLUMN.match(comment):
                 if column[1] == "1":
                     layouts = [*layouts, {}] if grouped else [{}]
@@ -68,19 +71,16 @@ def ibex_table(text: str) -> Table:
             shown = {trial: record["Sentence"]}
         is_penn_answer = record.get("Parameter") in _ANSWER_EVENTS
         if is_penn_answer or ("Answer" in record and "Parameter" not in record):
-            own = trials.setdefault(person, {})
-            record |= {"Sentence": shown[trial]} if trial in shown else {}
-            record |= {"Value": record["Value"] * (record["Value"] != "NA")} if is_penn_answer else {}
-            # PCIbex can log each change of mind, and the last stands.
-            key = (
-                (trial, record.get("Inner element number"), record.get("PennElementName"))
-                if is_penn_answer and trial[1]
-                else number
-            )
-            answers[key] = (
-                number,
-                {"Participant": str(person), "Order": str(own.setdefault(trial[1], len(own) + 1)), **record},
-            )
+            if trial in shown:
+                record["Sentence"] = shown[trial]
+            if is_penn_answer and record["Value"] == "NA":
+                record["Value"] = ""
+            key: object = number
+            if is_penn_answer and trial[1]:  # PCIbex can log each change of mind, and the last stands.
+                key = (trial, record.get("Inner element number"), record.get("PennElementName"))
+            positions = trials.setdefault(person, {})
+            position = positions.setdefault(trial[1], len(positions) + 1)
+            answers[key] = (number, {"Participant": str(person), "Order": str(position), **record})
     if not (rows := list(answers.values())):
         raise FileError(
             "This Ibex file has no answers: no Answer column, and no Choice, Selection or PressedKey event."

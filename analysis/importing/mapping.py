@@ -1,7 +1,9 @@
 """What the columns of a results file mean: as the user says, or else by their names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from experiments.files import FileError
 from experiments.files.sheets import Progress, decode, is_workbook, text_sheet, workbook_sheets
@@ -9,8 +11,12 @@ from experiments.files.tables import Table, find_header, folded, table_from
 
 from ..stats.results import USUAL_SMALLEST_EFFECT
 from .ibex import ibex_table, is_ibex
+from .own_files import is_own_csv
 
-LARGEST_RESULTS_FILE, MOST_ROWS = 500 * 2**20, 2_000_000
+LARGEST_RESULTS_FILE = 500 * 2**20
+MOST_ROWS = 2_000_000
+LARGEST_ANSWER = 1e9
+NO_COLUMN = "-"
 NAMES = {
     "participant": (
         "participant participantid speaker subject subjectid subj subjid "
@@ -32,7 +38,27 @@ class MappingError(FileError):
 
     def __init__(self, option: str, question: str, choices: Sequence[str] = ()) -> None:
         super().__init__(question)
-        self.option, self.choices = option, list(choices)
+        self.option = option
+        self.choices = list(choices)
+
+
+class SplitRule(NamedTuple):
+    """A factor that is made from the values of a column."""
+
+    factor: str
+    column: str
+    cases: list[tuple[str, str]]  # patterns, and the level that they give
+
+    @classmethod
+    def read(cls, text: str) -> "SplitRule":
+        found = re.fullmatch(r"([^=]+)=([^:]+):(.+=.+)", text)
+        if not found or not all("=" in part for part in found[3].split(",")):
+            raise MappingError("split", f"“{text}” must look like Length=condition:a|b=short,c|d=long.")
+        cases = []
+        for part in found[3].split(","):
+            patterns, _, level = part.rpartition("=")
+            cases.append((patterns, level.strip()))
+        return cls(found[1].strip(), found[2].strip(), cases)
 
 
 @dataclass(frozen=True)
@@ -52,6 +78,41 @@ class Mapping:
     scale: list[str] = field(default_factory=list)  # verbal answers, lowest first
     items: str = ""  # whether the set column names "sets" or "sentences"
     smallest_effect: float = USUAL_SMALLEST_EFFECT  # of interest, in log odds
+    lowest: float | None = None  # the scale's ends
+    highest: float | None = None
+    star: list[str] = field(default_factory=list)  # conditions predicted to be worse: FACTOR=level,FACTOR=level
+    keep: list[str] = field(default_factory=list)  # columns to store, though they may have no use
+
+    @property
+    def uses(self) -> dict[str, str]:
+        """The column for each use other than a factor."""
+        return {use: getattr(self, use) for use in NAMES}
+
+    @property
+    def split_rules(self) -> list[SplitRule]:
+        return [SplitRule.read(text) for text in self.split]
+
+    @property
+    def stated_range(self) -> tuple[float, float] | None:
+        if self.lowest is None or self.highest is None:
+            return None
+        return (self.lowest, self.highest)
+
+    def check(self) -> None:
+        """Refuses what is wrong whatever the file holds."""
+        if not 0 < self.smallest_effect < 100:
+            raise FileError("The smallest effect of interest must be a number of log odds above zero, such as 0.5.")
+        if self.items not in ("", "sets", "sentences"):
+            raise MappingError("items", f"Items are sets or sentences, and not “{self.items}”.")
+        if (self.lowest is None) != (self.highest is None):
+            lacking = "lowest" if self.lowest is None else "highest"
+            raise MappingError(lacking, f"The scale needs its {lacking} answer too.")
+        if self.stated_range and not -LARGEST_ANSWER < self.stated_range[0] < self.stated_range[1] < LARGEST_ANSWER:
+            raise MappingError("highest", "The scale's highest answer must be above its lowest, and neither enormous.")
+
+
+def names_column(name: str) -> bool:
+    return name not in ("", NO_COLUMN)
 
 
 def results_table(
@@ -69,18 +130,15 @@ def results_table(
         sheets = [text_sheet(text, progress)]
     wanted = _KNOWN | {folded(name) for name in named}
     headers = [find_header(sheet, lambda cells: len(wanted & set(map(folded, cells)))) for sheet in sheets]
-    best = [
-        (sheet, at)
-        for sheet, (at, found) in zip(sheets, headers, strict=True)
-        if found == max(found for _, found in headers)
-    ]
+    most_names = max(count for _, count in headers)
+    best = [(sheet, at) for sheet, (at, count) in zip(sheets, headers, strict=True) if count == most_names]
     if len(best) > 1:
-        raise FileError(
-            f"The sheets {' and '.join(sheet.name for sheet, _ in best)} look alike. Save the one to use by itself."
-        )
-    if len(best[0][0].rows) < 2:
+        alike = " and ".join(sheet.name for sheet, _ in best)
+        raise FileError(f"The sheets {alike} look alike. Save the one to use by itself.")
+    sheet, header_at = best[0]
+    if len(sheet.rows) < 2:
         raise FileError("The file has no rows of answers.")
-    return table_from(*best[0])
+    return table_from(sheet, header_at)
 
 
 def column_named(table: Table, *names: str) -> str:
@@ -90,37 +148,47 @@ def column_named(table: Table, *names: str) -> str:
     return next((table.header[index] for index in found if any(row.cells[index] for row in table.rows)), "")
 
 
+def _is_coded_by_sign(table: Table, index: int) -> bool:
+    """As Myers codes a factor: +1 and −1."""
+    cells = {cell.replace("−", "-") for cell in set(table.column(index))}
+    are_signs = cells <= {"1", "-1", "+1", "1.0", "-1.0", "1,0", "-1,0", "", "NA"}
+    return are_signs and any(cell.startswith("-") for cell in cells)
+
+
 def _guessed_factors(table: Table, mapping: Mapping) -> list[str]:
-    names = [folded(name) for name in table.header]
-    if {"sentenceid", "sentence", "response", "status"} <= set(names):  # our own CSV
+    if is_own_csv(table):
+        names = [folded(name) for name in table.header]
         return table.header[names.index("sentence") + 1 : names.index("response")]
-    used = {mapping.participant, mapping.set, mapping.response, mapping.order}
-    signs = [
-        name
-        for index, name in enumerate(table.header)
-        if name
-        and name not in used
-        and all(
-            row.cells[index].replace("−", "-") in ("1", "-1", "+1", "1.0", "-1.0", "1,0", "-1,0", "", "NA")
-            for row in table.rows
-        )
-        and any(row.cells[index][:1] in ("-", "−") for row in table.rows)
-    ]
-    return signs or list(filter(None, [column_named(table, *CONDITION_NAMES)]))
+    used = {"", mapping.participant, mapping.set, mapping.response, mapping.order}
+    signs = [name for index, name in enumerate(table.header) if name not in used and _is_coded_by_sign(table, index)]
+    if signs:
+        return signs
+    condition = column_named(table, *CONDITION_NAMES)
+    return [condition] if condition else []
+
+
+def _guessed_column(table: Table, use: str, taken: set[str]) -> str:
+    candidates = NAMES[use].split()
+    if use == "set" and "Ibex number" in table.header:  # In an Ibex file the group is the set.
+        candidates = [name for name in candidates if not name.startswith("sentence")] + ["group"]
+    return column_named(table, *(name for name in candidates if name not in taken))
 
 
 def completed(table: Table, mapping: Mapping) -> Mapping:
     """The mapping with every column that can be guessed, under the file's own spelling of its name."""
-    chosen: dict[str, str] = {}
-    taken = {folded(name) for name in (*mapping.factor, *(getattr(mapping, use) for use in NAMES))}
-    for use, names in NAMES.items():
-        given = getattr(mapping, use)
-        # In an Ibex file the group is the set.
-        candidates = [*names.split()[:-2], "group"] if use == "set" and "Ibex number" in table.header else names.split()
-        guess = column_named(table, *(name for name in candidates if name not in taken))
-        chosen[use] = given if given == "-" else table.header[table.index(given)] if given else guess
-    mapping = replace(mapping, **chosen)  # type: ignore[arg-type]
-    factors = [table.header[table.index(name)] for name in mapping.factor if name != "-"]
+
+    def as_spelt(name: str) -> str:
+        return table.header[table.index(name)]
+
+    taken = {folded(name) for name in (*mapping.factor, *mapping.uses.values())}
+    uses = mapping.uses
+    for use, given in uses.items():
+        if not given:
+            uses[use] = _guessed_column(table, use, taken)
+        elif given != NO_COLUMN:
+            uses[use] = as_spelt(given)
+    mapping = replace(mapping, **uses)  # type: ignore[arg-type]
+    factors = [as_spelt(name) for name in mapping.factor if name != NO_COLUMN]
     if not mapping.factor and not mapping.split:
         factors = _guessed_factors(table, mapping)
-    return replace(mapping, factor=factors)
+    return replace(mapping, factor=factors, keep=list(dict.fromkeys(map(as_spelt, mapping.keep))))

@@ -1,13 +1,21 @@
 """What MiniJudge's own judgments CSV says of its study, so that the file gets the verdict that the site gave."""
 
 from experiments.files.sheets import Row
-from experiments.files.tables import Table
+from experiments.files.tables import Table, folded
 
 CHOICE_COLUMNS = {"participant", "status", "contrast", "set", "response", "other_sentence", "role"}
 
 
 def _cell(table: Table, row: Row, name: str) -> str:
     return row.cells[table.header.index(name)]
+
+
+def is_own_csv(table: Table) -> bool:
+    return {"sentenceid", "sentence", "response", "status"} <= set(map(folded, table.header))
+
+
+def shows_pairs(table: Table) -> bool:
+    return any(folded(name) == "othersentence" and any(table.column(index)) for index, name in enumerate(table.header))
 
 
 def is_own_snap_study(table: Table) -> bool:

@@ -7,7 +7,7 @@ from experiments.files.design import crossed_parts
 from experiments.files.entries import expectation, role_named, roles_among
 from experiments.files.tables import Table, folded
 
-from .mapping import Mapping, column_named
+from .mapping import Mapping, column_named, names_column
 
 ROLE_COLUMNS = ("role", "itemtype", "trialtype", "type", "label", "condition", "cond", "materials", "experiment")
 _ALSO_CONDITIONS = re.compile("(?i)distract|train")
@@ -38,10 +38,11 @@ def _roles(pairs: list[tuple[str, str]], is_factor: bool, is_contrast: bool, lis
 
 def labels_of_role(table: Table, mapping: Mapping, role: str) -> dict[str, list[str]]:
     """By column, for "filler" or "practice". Checks count as fillers. The mapping must be completed."""
-    sets = [""] * len(table.rows) if mapping.set in ("", "-") else table.column(table.index(mapping.set))
-    factors = {*map(folded, mapping.factor), *(folded(re.split("[=:]", rule + "=")[1]) for rule in mapping.split)}
+    sets = table.column(table.index(mapping.set)) if names_column(mapping.set) else [""] * len(table.rows)
+    factors = {*map(folded, mapping.factor), *(folded(rule.column) for rule in mapping.split_rules)}
+    role_columns = filter(None, (column_named(table, name) for name in ROLE_COLUMNS))
     found = {}
-    for name in dict.fromkeys([*filter(None, (column_named(table, name) for name in ROLE_COLUMNS)), *mapping.factor]):
+    for name in dict.fromkeys([*role_columns, *mapping.factor]):
         pairs = list(dict.fromkeys(zip(table.column(table.index(name)), sets, strict=True)))
         roles = _roles(pairs, folded(name) in factors, name == mapping.contrast, folded(name) == "role")
         if labels := sorted(label for label in roles if roles[label] == role):

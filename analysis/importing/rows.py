@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -17,37 +16,38 @@ from .roles import labels_of_role, listed
 def matches(cell: str, patterns: str) -> bool:
     """Patterns have | between them, and may use * ? and [12]. Letter case doesn't matter."""
     text = re.sub(r"^(\d+)[.,]0$", r"\1", cell.casefold())
-    return any(
-        text == one or fnmatchcase(text, one) for one in (pattern.strip() for pattern in patterns.casefold().split("|"))
-    )
+    alternatives = [pattern.strip() for pattern in patterns.casefold().split("|")]
+    return any(text == pattern or fnmatchcase(text, pattern) for pattern in alternatives)
 
 
-def _keep(table: Table, column: str, wanted: Callable[[str], object]) -> Table:
+def _without(table: Table, column: str, unwanted: set[str]) -> Table:
+    if not unwanted:
+        return table
     index = table.index(column)
-    verdicts = {cell: bool(wanted(cell)) for cell in set(table.column(index))}
-    return (
-        table
-        if all(verdicts.values())
-        else replace(table, rows=[row for row in table.rows if verdicts[row.cells[index]]])
-    )
+    return replace(table, rows=[row for row in table.rows if row.cells[index] not in unwanted])
 
 
-def _filtered(table: Table, filters: list[str]) -> Table:
+def filtered(table: Table, filters: list[str], notes: list[str]) -> Table:
     """Several values for one column are alternatives."""
-    patterns: dict[tuple[str, str], list[str]] = {}
+    values_by_test: dict[tuple[str, str], list[str]] = {}
     for text in filters:
-        if not (found := re.fullmatch(r"(.+?)(!?=)(.*)", text)):
+        found = re.fullmatch(r"(.+?)(!?=)(.*)", text)
+        if not found:
             raise MappingError("where", f"“{text}” must look like COLUMN=VALUE or COLUMN!=VALUE.")
-        patterns.setdefault((found[1].strip(), found[2]), []).append(found[3])
+        values_by_test.setdefault((found[1].strip(), found[2]), []).extend(found[3].split("|"))
     kept = table
-    for (column, test), values in patterns.items():
-        present, joined = list(dict.fromkeys(table.column(table.index(column)))), "|".join(values)
-        for value in joined.split("|"):
-            if not any(matches(cell, value) for cell in present):
-                raise MappingError(
-                    "where", f"No {column} is “{value}”. It has: {', '.join(present[:12])}. Put | between alternatives."
-                )
-        kept = _keep(kept, column, {cell for cell in present if matches(cell, joined) == (test == "=")}.__contains__)
+    for (column, test), values in values_by_test.items():
+        present = list(dict.fromkeys(table.column(table.index(column))))
+        matching: set[str] = set()
+        for value in values:
+            cells = {cell for cell in present if matches(cell, value)}
+            if not cells:
+                question = f"No {column} is “{value}”. It has: {', '.join(present[:12])}. Put | between alternatives."
+                raise MappingError("where", question)
+            matching |= cells
+        kept = _without(kept, column, matching if test == "!=" else set(present) - matching)
+    if filters:
+        notes.append(f"The filters leave {len(kept.rows):,} of {len(table.rows):,} rows.")
     return kept
 
 
@@ -79,23 +79,26 @@ def _finished(table: Table, status: str, is_snap: bool, notes: list[str]) -> Tab
     return replace(table, rows=kept)
 
 
-def rows_in_use(table: Table, mapping: Mapping, is_snap: bool, notes: list[str]) -> Table:
-    def leave_out(column: str, unwanted: Callable[[str], object], what: str) -> None:
-        nonlocal table
-        if column:
-            before, table = len(table.rows), _keep(table, column, lambda cell: not unwanted(cell))
-            notes.extend([f"{before - len(table.rows):,} rows are left out as {what}."] * (len(table.rows) < before))
+def _leave_out(table: Table, column: str, unwanted: set[str], what: str, notes: list[str]) -> Table:
+    kept = _without(table, column, unwanted)
+    if len(kept.rows) < len(table.rows):
+        notes.append(f"{len(table.rows) - len(kept.rows):,} rows are left out as {what}.")
+    return kept
 
-    every_row, table = len(table.rows), _filtered(table, mapping.where)
-    notes += [f"The filters leave {len(table.rows):,} of {every_row:,} rows."] * bool(mapping.where)
-    leave_out(column_named(table, "istesttrial"), lambda cell: YES_NO.get(cell.casefold()), "previews")
+
+def rows_in_use(table: Table, mapping: Mapping, is_snap: bool, notes: list[str]) -> Table:
+    table = filtered(table, mapping.where, notes)
+    if is_preview := column_named(table, "istesttrial"):
+        yeses = {cell for cell in set(table.column(table.index(is_preview))) if YES_NO.get(cell.casefold())}
+        table = _leave_out(table, is_preview, yeses, "previews", notes)
     if status := column_named(table, "status"):
         table = _finished(table, status, is_snap, notes)
     for name, labels in labels_of_role(table, completed(table, mapping), "practice").items():
-        leave_out(name, set(labels).__contains__, f"practice ({listed({name: labels})})")
+        table = _leave_out(table, name, set(labels), f"practice ({listed({name: labels})})", notes)
     if "PennElementName" in table.header and table.rows:
         judged = _judged_element(table)
-        leave_out("PennElementName", lambda cell: cell != judged, f"answers to another element than “{judged}”")
+        others = set(table.column(table.index("PennElementName"))) - {judged}
+        table = _leave_out(table, "PennElementName", others, f"answers to another element than “{judged}”", notes)
     if not table.rows:
         raise MappingError("where", " ".join(["No rows are left.", *notes]))
     return table

@@ -1,47 +1,60 @@
-"""An imported table as stored, and as a CSV in the form of the judgments download."""
+"""An import as stored. To change these types, raise the version and write a data migration."""
 
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from typing import Literal
 
 import msgspec
 import pandas as pd
 
-from experiments.text.spreadsheets import as_text
+from .imported import Imported, claims_of
+from .mapping import Mapping
+from .source import LabelColumn, Source
 
-from .tidy import Imported
+
+class NumberColumn(msgspec.Struct, tag="numbers"):
+    name: str
+    values: list[float | None]
+
+
+class StoredImport(msgspec.Struct):
+    """The judgments are stored beside their source, so that a change in how files are read can't alter them."""
+
+    version: Literal[1]
+    source: Source
+    mapping: Mapping
+    columns: list[LabelColumn | NumberColumn]
+    factors: list[str]
+    choice: list[str]
+    notes: list[str]
+
+
+def _stored_column(name: str, column: pd.Series) -> LabelColumn | NumberColumn:
+    if column.dtype == "category":
+        return LabelColumn(name, list(column.cat.categories), column.cat.codes.tolist())
+    return NumberColumn(name, column.tolist())
+
+
+def _series(column: LabelColumn | NumberColumn) -> pd.Series:
+    if isinstance(column, LabelColumn):
+        return pd.Series(pd.Categorical.from_codes(column.codes, pd.Index(column.labels)))
+    return pd.Series(column.values, dtype=float)
 
 
 def packed(imported: Imported) -> bytes:
-    columns = {
-        name: {"labels": list(column.cat.categories), "codes": column.cat.codes.tolist()}
-        if column.dtype == "category"
-        else column.tolist()
-        for name, column in imported.table.items()
-    }
-    return zlib.compress(msgspec.json.encode({**vars(imported), "table": columns}), 3)
+    stored = StoredImport(
+        version=1,
+        source=imported.source,
+        mapping=imported.mapping,
+        columns=[_stored_column(str(name), column) for name, column in imported.rows.items()],
+        factors=imported.factors,
+        choice=imported.choice,
+        notes=imported.notes,
+    )
+    return zlib.compress(msgspec.json.encode(stored), 3)
 
 
 def unpacked(content: bytes) -> Imported:
-    stored = msgspec.json.decode(zlib.decompress(content))
-    columns = {
-        name: pd.Categorical.from_codes(column["codes"], column["labels"])
-        if isinstance(column, dict)
-        else pd.Series(column, dtype=float)
-        for name, column in stored.pop("table").items()
-    }
-    return Imported(pd.DataFrame(columns), **stored)
-
-
-def csv_rows(imported: Imported) -> Iterator[Any]:
-    table = imported.table
-    names = ["participant", "order", "contrast", "set", *imported.factors, "response"]
-    yield [*map(as_text, names), "role", "exclusion"]
-    columns = []
-    for name in names:
-        column = table[name] if name in table else pd.Series(None, table.index, float)
-        shown = {
-            value: as_text(value) if isinstance(value, str) else f"{value:.15g}" for value in column.dropna().unique()
-        }
-        columns.append([shown.get(value, "") for value in column.tolist()])
-    yield from ((*row, "target" if row[2] else "filler", "") for row in zip(*columns, strict=True))
+    stored = msgspec.json.decode(zlib.decompress(content), type=StoredImport)
+    rows = pd.DataFrame({column.name: _series(column) for column in stored.columns})
+    claims = claims_of(rows, stored.factors, stored.choice, stored.mapping, stored.source.facts.is_snap)
+    return Imported(stored.source, stored.mapping, rows, stored.factors, stored.choice, stored.notes, claims)

@@ -1,174 +1,141 @@
-"""From a results file and its mapping to the tidy table. Only the chosen columns reach it."""
+"""From a results file and its mapping to an import. Only the chosen columns reach it."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import compress
 
 import pandas as pd
 
 from experiments.files import FileError
-from experiments.files.design import crossed_parts
-from experiments.files.tables import Table, folded
+from experiments.files.tables import Table
+from experiments.tasks import ForcedChoice
 
-from ..stats.results import USUAL_SMALLEST_EFFECT
+from ..stats.inputs import task_named
 from ..stats.table import labelled
+from . import columns, remarks
 from .answers import read_answers
-from .mapping import CONDITION_NAMES, Mapping, MappingError, column_named, completed
-from .own_files import is_own_snap_study, is_simulated
-from .remarks import design_remarks, participant_remarks
-from .roles import labels_of_role, listed
-from .rows import matches, rows_in_use
+from .imported import Imported, claims_of, is_target
+from .mapping import NO_COLUMN, Mapping, MappingError, completed
+from .own_files import is_own_snap_study, is_simulated, shows_pairs
+from .roles import labels_of_role
+from .rows import filtered, rows_in_use
+from .source import FileFacts, Source
 
-STANDARD = ("participant", "order", "contrast", "set", "response", "role", "exclusion")
-
-
-@dataclass(frozen=True)
-class Imported:
-    table: pd.DataFrame  # participant, contrast, set, response, perhaps order, and the factors under their names
-    factors: list[str]
-    task: str
-    choice: list[str]  # in forced choice, the labels, with the one coded 1 first
-    notes: list[str]
-    smallest_effect: float = USUAL_SMALLEST_EFFECT
-    is_snap: bool = False
-    simulated: bool = False
+NEEDED_COLUMNS = {
+    "participant": "tells participants apart",
+    "response": "has the answers",
+    "set": "names the sets or items (or - for a single set)",
+}
 
 
-def _labels(table: Table, name: str) -> pd.Series:
-    index = table.index(name)
-    whole = {
-        cell: label and re.sub(r"^([+-]?\d+)[.,]0$", r"\1", label.replace("−", "-"))
-        for cell, label in table.labels(index).items()
-    }
-    return pd.Series(table.column(index), dtype="category").map(whole).astype(object)
-
-
-def _split(table: Table, rule: str) -> tuple[str, pd.Series]:
-    found = re.fullmatch(r"([^=]+)=([^:]+):(.+=.+)", rule)
-    if not found or not all("=" in part for part in found[3].split(",")):
-        raise MappingError("split", f"“{rule}” must look like Length=condition:a|b=short,c|d=long.")
-    cases = [(patterns, level.strip()) for patterns, _, level in (part.rpartition("=") for part in found[3].split(","))]
-    cells = pd.Series(table.column(table.index(found[2].strip())), dtype=object)
-    levels = {cell: next((level for patterns, level in cases if matches(cell, patterns)), None) for cell in set(cells)}
-    if unused := [patterns for patterns, level in cases if level not in levels.values()]:
-        raise MappingError("split", f"No value of {found[2]} matches “{unused[0]}”.")
-    return found[1].strip(), pd.Series(
-        pd.Categorical(cells.map(levels), list(dict.fromkeys(level for _, level in cases)))
-    )
-
-
-def _fillers(table: Table, mapping: Mapping, notes: list[str]) -> pd.Series:
-    found, marks = pd.Series(False, range(len(table.rows))), labels_of_role(table, mapping, "filler")
-    for name, labels in marks.items():
-        found |= pd.Series(table.column(table.index(name)), dtype=object).isin(labels)
-    notes += [f"{found.sum():,} rows are fillers ({listed(marks)})."] * bool(marks)
-    return found
-
-
-def _factors(table: Table, mapping: Mapping, is_filler: pd.Series, guessed: bool) -> dict[str, pd.Series]:
-    factors = {name: labelled(_labels(table, name).mask(is_filler)) for name in mapping.factor}
-    if guessed and len(factors) == 1 and folded(mapping.factor[0]) in CONDITION_NAMES:
-        conditions = factors[mapping.factor[0]]
-        parts = crossed_parts(list(conditions.cat.categories))
-        if (count := len(next(iter(parts.values()), ()))) > 1:
-            columns = (
-                conditions.astype(object).map({label: own[index] for label, own in parts.items()})
-                for index in range(count)
-            )
-            factors = {f"Factor {letter}": labelled(column) for letter, column in zip("ABC", columns, strict=False)}
-    factors |= {name: levels.mask(is_filler) for name, levels in (_split(table, rule) for rule in mapping.split)}
-    return {f"{name}_factor" if name in STANDARD else name: levels for name, levels in factors.items()}
-
-
-def _settle_sets(
-    data: pd.DataFrame, factors: list[str], mapping: Mapping, declared: bool, notes: list[str]
-) -> pd.Series:
-    """An item that occurs in one condition only is a single sentence, or a set whose factors vary between sets."""
-    items = (
-        data.dropna(subset=["set", "contrast"])
-        .dropna(subset=factors, how="all")[["contrast", "set", *factors]]
-        .drop_duplicates()
-    )
-    kind = mapping.items or ("sets" if declared or "set" in folded(mapping.set) else "")
-    if not factors or items.empty or kind == "sets" or items.duplicated(["contrast", "set"]).any():
-        return data["set"]
-    items = items.sort_values("set")
-    rank = items.groupby(["contrast", *factors], observed=True, dropna=False).cumcount() + 1
-    if not kind and not folded(mapping.set).startswith("sentence") and rank.max() > 1:
-        question = (
-            f"Each {mapping.set} is in one condition only. Does it name single sentences, "
-            "or sets that the factors vary between?"
-        )
-        raise MappingError("items", question, ["sentences", "sets"])
-    notes.append(f"{mapping.set} names single sentences. The first of each condition is taken as set 1, and so on.")
-    return labelled(
-        data[["contrast", "set"]].merge(items.assign(rank=rank), how="left", on=["contrast", "set"])["rank"]
-    )
-
-
-def tidy(table: Table, asked: Mapping) -> Imported:
+def import_table(table: Table, asked: Mapping) -> Imported:
     notes: list[str] = []
-    if not 0 < asked.smallest_effect < 100:
-        raise FileError("The smallest effect of interest must be a number of log odds above zero, such as 0.5.")
     is_snap = is_own_snap_study(table)
     table = rows_in_use(table, asked, is_snap, notes)
+    if not asked.task and shows_pairs(table):
+        asked = replace(asked, task=ForcedChoice.name)
+    facts = FileFacts(notes, is_snap=is_snap, simulated=is_simulated(table))
+    imported = _mapped(table, asked, Source([], [], table.separator, facts), [])
+
+    mapping = imported.mapping
+    chosen = {*columns.used_columns(table, completed(table, mapping)), *mapping.keep}
+    stored = [name for name in dict.fromkeys(table.header) if name in chosen]
+    # The columns that mark fillers may not be stored, and their marks must outlast them.
+    marks = labels_of_role(table, completed(table, asked), "filler")
+    facts.filler_labels = {name: labels for name, labels in marks.items() if name not in stored}
+    facts.filler_rows = [row.number for row in compress(table.rows, _marked(table, facts.filler_labels))]
+    # The filters have done their work, and could name values of columns that aren't stored.
+    mapping = replace(mapping, where=[], keep=stored)
+    return replace(imported, source=Source.of_columns(table, stored, facts), mapping=mapping)
+
+
+def remapped(source: Source, table: Table, asked: Mapping) -> Imported:
+    """`table` is the source's. It loses no row or column, so a remapping can always be undone."""
+    for name in asked.keep:
+        table.index(name)  # refuses one that isn't stored
+    notes: list[str] = []
+    table = filtered(table, asked.where, notes)
+    if not table.rows:
+        raise MappingError("where", "The filters leave no rows.")
+    return _mapped(table, replace(asked, keep=source.names), source, notes)
+
+
+def _marked(table: Table, labels_by_column: dict[str, list[str]]) -> pd.Series:
+    is_marked = pd.Series(False, range(len(table.rows)))
+    for name, labels in labels_by_column.items():
+        is_marked |= columns.cells_of(table, name).isin(labels)
+    return is_marked
+
+
+def _fillers(table: Table, mapping: Mapping, facts: FileFacts, notes: list[str]) -> pd.Series:
+    marks = labels_of_role(table, mapping, "filler")
+    is_filler = _marked(table, marks)
+    if facts.filler_rows:
+        is_filler |= pd.Series([row.number for row in table.rows]).isin(facts.filler_rows)
+    if is_filler.any():
+        notes.append(remarks.filler_remark(int(is_filler.sum()), facts.filler_labels | marks))
+    return is_filler
+
+
+def _which_column(table: Table, option: str, question: str) -> MappingError:
+    return MappingError(option, f"{question} The columns are {', '.join(filter(None, table.header))}.")
+
+
+def _mapped(table: Table, asked: Mapping, source: Source, earlier_notes: list[str]) -> Imported:
+    asked.check()
     mapping = completed(table, asked)
-    for use, what in (
-        ("participant", "tells participants apart"),
-        ("response", "has the answers"),
-        ("set", "names the sets or items (or - for a single set)"),
-    ):
-        if not getattr(mapping, use):
-            raise MappingError(use, f"Which column {what}? The columns are {', '.join(filter(None, table.header))}.")
-    if not mapping.task and column_named(table, "othersentence"):
-        mapping = replace(mapping, task="forced-choice")
+    for use, what in NEEDED_COLUMNS.items():
+        name = mapping.uses[use]
+        if not name or (name == NO_COLUMN and use != "set"):
+            raise _which_column(table, use, f"Which column {what}?")
+    notes = [*source.facts.notes, *earlier_notes]
 
-    data = pd.DataFrame({"participant": labelled(_labels(table, mapping.participant))})
-    data["set"] = labelled(_labels(table, mapping.set) if mapping.set != "-" else pd.Series("1", data.index))
-    is_filler = _fillers(table, mapping, notes)
-    factors = _factors(table, mapping, is_filler, guessed=not asked.factor)
-    meanings, task, choice = read_answers(table, mapping, bool(factors))
-    if not factors and task != "forced-choice":
-        raise MappingError(
-            "factor", f"Which columns are the factors? The columns are {', '.join(filter(None, table.header))}."
-        )
-    data["response"] = pd.Series(table.column(table.index(mapping.response)), dtype=object).map(meanings).astype(float)
-    if (nobody := data["participant"].isna() & data["response"].notna()).any():
-        raise FileError(f"Row {table.rows[nobody.argmax()].number} has an answer but no {mapping.participant}.")
-    named = mapping.contrast not in ("", "-")
-    names = (
-        _labels(table, mapping.contrast) if named else pd.Series(" × ".join(factors) or mapping.response, data.index)
+    rows = pd.DataFrame({"participant": labelled(columns.labels_of(table, mapping.participant))})
+    rows["set"] = columns.set_column(table, mapping)
+    is_filler = _fillers(table, mapping, source.facts, notes)
+    crossed = {} if asked.factor else columns.crossed_factors(table, mapping, is_filler)
+    factor_columns = crossed or columns.factor_columns(table, mapping, is_filler)
+    factors = list(factor_columns)
+
+    answers = read_answers(table, mapping, has_factors=bool(factors))
+    compares = task_named(answers.task).compares
+    if not factors and not compares:
+        raise _which_column(table, "factor", "Which columns are the factors?")
+    rows["response"] = columns.cells_of(table, mapping.response).map(answers.values).astype(float)
+    is_from_nobody = rows["participant"].isna() & rows["response"].notna()
+    if is_from_nobody.any():
+        raise FileError(f"Row {table.rows[is_from_nobody.argmax()].number} has an answer but no {mapping.participant}.")
+
+    rows["contrast"] = columns.contrast_column(table, mapping, factors, is_filler)
+    order = columns.order_column(table, mapping, is_guess=not asked.order)
+    if order is not None:
+        rows["order"] = order
+    rows = rows.assign(**factor_columns)
+    sets = columns.sets_from_sentences(rows, factors, mapping, is_named=bool(asked.set))
+    if sets is not None:
+        rows["set"] = sets
+        notes.append(f"{mapping.set} names single sentences. The first of each condition is taken as set 1, and so on.")
+
+    settled = replace(
+        mapping,
+        order=NO_COLUMN if order is None else mapping.order,
+        contrast=mapping.contrast or NO_COLUMN,
+        factor=[] if crossed else (mapping.factor or [NO_COLUMN]),  # Only a guessed column is taken apart.
+        task=answers.task,
+        yes=answers.labels[0] if answers.labels else "",
+        items=mapping.items or _kind_of_items(sets),
     )
-    data["contrast"] = pd.Categorical(names.mask(is_filler), list(names[~is_filler].dropna().unique()))
-    if mapping.order not in ("", "-"):
-        positions = table.numbers(table.index(mapping.order))
-        if positions is None and asked.order:
-            raise MappingError("order", f"{mapping.order} must hold numbers to serve as the order.")
-        if positions is not None:
-            data["order"] = (
-                pd.Series(table.column(table.index(mapping.order)), dtype=object).map(positions).astype(float)
-            )
-    data = data.assign(**factors)
-    data["set"] = _settle_sets(
-        data, list(factors), mapping, bool(asked.set) and not folded(asked.set).startswith("sentence"), notes
-    )
-
-    notes += design_remarks(data[~is_filler], list(factors), has_contrasts=named, has_sets=mapping.set != "-")
-
-    used = {use: getattr(mapping, use) for use in ("participant", "set", "response", "order", "contrast")}
-    read_as = ", ".join(f"{column} as the {use}" for use, column in used.items() if folded(column) not in ("", use))
-    missing = int(data["response"].isna().sum())
+    choice = answers.labels if compares else []
+    claims = claims_of(rows, factors, choice, settled, source.facts.is_snap)
     notes = [
-        f"Read as a {task.replace('likert', 'Likert')} task{f', with {read_as}' * bool(read_as)}.",
+        remarks.reading_remark(settled),
         *notes,
-        *[f"{missing:,} of {len(data):,} answers are missing."] * bool(missing),
+        *remarks.design_remarks(rows[~is_filler], is_target(rows, claims)[~is_filler], factors, settled),
+        *remarks.answer_remarks(rows),
+        *remarks.participant_remarks(rows, factors),
     ]
-    return Imported(
-        data,
-        list(factors),
-        task,
-        choice if task == "forced-choice" else [],
-        notes + participant_remarks(data, list(factors)),
-        asked.smallest_effect,
-        is_snap,
-        is_simulated(table),
-    )
+    rows = rows.assign(**columns.kept_columns(table, replace(settled, factor=mapping.factor), factors))
+    return Imported(source, settled, rows, factors, choice, notes, claims)
+
+
+def _kind_of_items(sets_from_sentences: pd.Series | None) -> str:
+    return "sets" if sets_from_sentences is None else "sentences"

@@ -5,15 +5,16 @@ from typing import Any
 from rest_framework import serializers
 
 from experiments.base.errors import Conflict
-from experiments.design.materials import materials_of
 from experiments.models import Experiment
 
 from ..models import Analysis
+from ..sources.designs import contrast_names, is_snap_survey
 from ..stats.curves import EFFECT_SIZES, RUNS_HELP
 from .requesting import data_snapshot, request_job
 
 MOST_RUNS = 10_000
 MOST_UNFINISHED = 5  # for one experiment
+SNAP_HAS_NO_P_VALUE = "A SNAP study has no p value to resample."
 
 
 def _sizes() -> serializers.ListField:
@@ -28,35 +29,48 @@ class PlanSerializer(serializers.Serializer):
     runs = serializers.IntegerField(min_value=20, max_value=MOST_RUNS, default=None, help_text=RUNS_HELP)
     effect = serializers.ChoiceField(list(EFFECT_SIZES), default="medium")
     pilot = serializers.IntegerField(min_value=1, required=False, help_text="An experiment to take the effect from.")
-    speakers, sets = _sizes(), _sizes()
+    speakers = _sizes()
+    sets = _sizes()
 
 
 def request_plan(experiment: Experiment, user: Any, data: Any) -> Analysis:
-    asked, contrasts = PlanSerializer().run_validation(data), materials_of(experiment).contrasts
+    asked = PlanSerializer().run_validation(data)
+    contrasts = contrast_names(experiment)
     if asked["contrast"] > len(contrasts):
         raise serializers.ValidationError({"contrast": [f"There is no contrast {asked['contrast']}."]})
     if experiment.analyses.filter(state__in=Analysis.PENDING).count() >= MOST_UNFINISHED:
         raise Conflict(f"{MOST_UNFINISHED} jobs are already under way for this experiment. Wait for one, or cancel it.")
-    options: dict[str, Any] = {"contrast": asked["contrast"] - 1, "runs": asked["runs"]}
+    options = {"contrast": asked["contrast"] - 1, "runs": asked["runs"]}
     if asked["kind"] == Analysis.Kind.RESAMPLING:
-        if experiment.is_snap:
-            raise Conflict("A SNAP study has no p value to resample.")
-        return request_job(experiment, asked["kind"], options | {"counted": data_snapshot(experiment)["counted"]}, True)
+        if is_snap_survey(experiment):
+            raise Conflict(SNAP_HAS_NO_P_VALUE)
+        options["counted"] = data_snapshot(experiment)["counted"]
+        return request_job(experiment, asked["kind"], options, retry=True)
 
+    if experiment.imported:
+        raise Conflict("Imported results have no design to simulate. Use them as the pilot of an experiment that has.")
     options |= {key: asked[key] for key in ("effect", "speakers", "sets")}
     options |= {"revision": experiment.revision, "planned": experiment.planned_participants}
     if "pilot" in asked:
-        pilot = Experiment.objects.visible_to(user).filter(pk=asked["pilot"], imported=False).first()
-        if pilot is None:
-            raise serializers.ValidationError({"pilot": ["You have no such experiment."]})
-        names, name = [one.name for one in materials_of(pilot).contrasts], contrasts[options["contrast"]].name
-        if name not in names and len(names) > 1:
-            raise serializers.ValidationError(
-                {"pilot": [f"The pilot has several contrasts, and none called “{name}”."]}
-            )
-        counted, index = data_snapshot(pilot)["counted"], names.index(name) if name in names else 0
-        options["pilot"] = {"experiment": pilot.pk, "title": pilot.title, "contrast": index, "counted": counted}
+        options["pilot"] = _pilot_options(user, asked["pilot"], contrasts[options["contrast"]])
     return request_job(experiment, asked["kind"], options, retry=True)
+
+
+def _pilot_options(user: Any, pk: int, contrast: str) -> dict[str, Any]:
+    pilot = Experiment.objects.visible_to(user).filter(pk=pk).first()
+    if pilot is None:
+        raise serializers.ValidationError({"pilot": ["You have no such experiment."]})
+    names = contrast_names(pilot)
+    if contrast not in names and len(names) > 1:
+        raise serializers.ValidationError(
+            {"pilot": [f"The pilot has several contrasts, and none called “{contrast}”."]}
+        )
+    return {
+        "experiment": pilot.pk,
+        "title": pilot.title,
+        "contrast": names.index(contrast) if contrast in names else 0,
+        "counted": data_snapshot(pilot)["counted"],
+    }
 
 
 def cancel(job: Analysis) -> None:

@@ -9,34 +9,29 @@ from cachetools import TTLCache, cached
 from experiments.design.materials import materials_of
 from experiments.models import Experiment
 
+from ..judgments.analysing import study_of
 from ..models import Analysis
 from ..planning.pilots import with_choice_like
 from ..planning.power import PowerStudy, Run, resampling
-from ..stats import DataError
+from ..sources.designs import choice_of
+from ..sources.loading import judgments_of
 from ..stats.curves import EFFECT_SIZES, Curve
-from ..stats.inputs import Claim
-from ..stats.pipeline import judgments_for
+from ..stats.inputs import DataError
 from ..stats.study import Study
-from .results import choice_of, table_and_claims
+from .plan_requests import SNAP_HAS_NO_P_VALUE
 
 TURN_SECONDS = 0.5
 
 
-def _study_and_claim(experiment: Experiment, counted: list[int], contrast: int) -> tuple[Study, Claim]:
-    table, claims = table_and_claims(experiment, counted)
-    return judgments_for(table, [claims[contrast]], experiment.task)[0].study, claims[contrast]
-
-
 def _power(job: Analysis) -> tuple[Curve, Run]:
-    experiment, options = job.experiment, job.options
+    experiment = job.experiment
+    options = job.options
     contrast = materials_of(experiment).contrasts[options["contrast"]]
-    effect: float | Study
+    effect: float | Study = EFFECT_SIZES[options["effect"]]
     if pilot := options.get("pilot"):
-        source = Experiment.objects.get(pk=pilot["experiment"])
-        answers, claim = _study_and_claim(source, pilot["counted"], pilot["contrast"])
-        effect = with_choice_like(answers, claim.choice, choice_of(contrast))
-    else:
-        effect = EFFECT_SIZES[options["effect"]]
+        judgments = judgments_of(Experiment.objects.get(pk=pilot["experiment"]), pilot["counted"])
+        pilot_choice = judgments.claims[pilot["contrast"]].choice
+        effect = with_choice_like(study_of(judgments, pilot["contrast"]), pilot_choice, choice_of(contrast))
     study = PowerStudy(
         contrast.plan,
         experiment.task,
@@ -51,14 +46,20 @@ def _power(job: Analysis) -> tuple[Curve, Run]:
 
 def _resampling(job: Analysis) -> tuple[Curve, Run]:
     options = job.options
-    study, claim = _study_and_claim(job.experiment, options["counted"], options["contrast"])
-    return resampling(study, claim.starred, options["runs"], job.experiment.smallest_effect)
+    judgments = judgments_of(job.experiment, options["counted"])
+    claim = judgments.claims[options["contrast"]]
+    if claim.snap_size:  # An import shows that only in its answers.
+        raise DataError(SNAP_HAS_NO_P_VALUE)
+    study = study_of(judgments, options["contrast"])
+    return resampling(study, claim.starred, options["runs"], judgments.smallest_effect)
 
 
 @cached(TTLCache(4, 60), key=lambda job: (job.pk, job.created_at))
 def _prepared(job: Analysis) -> tuple[Curve, Run]:
     """Kept between turns, as reading and fitting a whole study can take longer than a turn."""
-    return (_power if job.kind == Analysis.Kind.POWER else _resampling)(job)
+    if job.kind == Analysis.Kind.POWER:
+        return _power(job)
+    return _resampling(job)
 
 
 def take_a_turn(job: Analysis, report: Callable[[float], None]) -> dict[str, Any]:

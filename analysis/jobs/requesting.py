@@ -10,20 +10,19 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.db.models.functions import Length
 from django.utils import timezone
 
 from experiments.base.errors import Conflict
 from experiments.models import Experiment
 from surveys.models import Trial, counted
 
-from ..models import Analysis, Dataset
+from ..models import Analysis
+from ..sources.designs import has_more_judgments_than, is_snap_survey, planned_participants
 from .broker import app
 from .superseding import results_jobs, supersede, supersede_others
 
 LEASE = timedelta(seconds=12)
 MOST_JUDGMENTS_IN_SHORT_JOB = 50_000
-STORED_BYTES_PER_JUDGMENT = 2  # roughly, in a compressed import
 RUN_TASK = "analysis.run"
 logger = logging.getLogger(__name__)
 
@@ -41,7 +40,7 @@ def data_snapshot(experiment: Experiment) -> dict[str, Any]:
     """Whose answers count. Any change to a stored answer forgets all results, so this pins the data down."""
     people = experiment.participants.filter(counted() | ~Q(exclusion=""))
     snapshot: dict[str, Any] = {
-        "planned": experiment.planned_participants,
+        "planned": planned_participants(experiment),
         "counted": [],
         "excluded": {},
         "reinstated": 0,
@@ -52,7 +51,7 @@ def data_snapshot(experiment: Experiment) -> dict[str, Any]:
         else:
             snapshot["counted"].append(number)
             snapshot["reinstated"] += by_rule
-    if experiment.is_snap:  # Even someone who never finishes can dissent.
+    if is_snap_survey(experiment):  # Even someone who never finishes can dissent.
         snapshot["answers"] = Trial.objects.filter(participant__experiment=experiment, value__isnull=False).count()
     return snapshot
 
@@ -75,20 +74,13 @@ def request_results(experiment: Experiment, retry: bool = False) -> Analysis:
     standing = list(results_jobs(experiment).values_list("fingerprint", "state"))
     if standing == [(fingerprint, Analysis.State.DONE)] and (finished := finished_results(experiment, snapshot)):
         return finished  # the usual case, which takes no lock
-    is_long = _has_many_judgments(experiment)
+    is_long = has_more_judgments_than(experiment, MOST_JUDGMENTS_IN_SHORT_JOB)
     with transaction.atomic():
         experiment.lock()
         # Taken again, or of two requests at once the one with the older answers could win.
         job = request_job(experiment, Analysis.Kind.RESULTS, data_snapshot(experiment), retry, is_long)
         supersede_others(job)
     return job
-
-
-def _has_many_judgments(experiment: Experiment) -> bool:
-    if experiment.imported:
-        datasets = Dataset.objects.filter(experiment=experiment).alias(size=Length("content"))
-        return datasets.filter(size__gt=MOST_JUDGMENTS_IN_SHORT_JOB * STORED_BYTES_PER_JUDGMENT).exists()
-    return Trial.objects.filter(participant__experiment=experiment)[MOST_JUDGMENTS_IN_SHORT_JOB:].exists()
 
 
 def request_job(

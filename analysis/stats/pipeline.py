@@ -49,11 +49,11 @@ def analyze(
     if not contrast:
         table["contrast"] = table["contrast"].cat.rename_categories([" × ".join(factors) or response])
     claims = [replace(claim, choice=choice) for claim in claims_in(table, factors, task, snap)]
-    result = analyse_claims(table, claims, task, _answer_range(table["response"], task), smallest_effect, progress)
+    result = analyse_claims(table, claims, task, observed_range(table["response"], task), smallest_effect, progress)
     return replace(result, range_is_stated=False)
 
 
-def _answer_range(answers: pd.Series, task: str) -> list[float]:
+def observed_range(answers: pd.Series, task: str) -> list[float]:
     """One that is wide enough to plot the answers in. The scale's own ends may have gone unused."""
     low = float(answers.min())
     high = float(answers.max())

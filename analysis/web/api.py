@@ -53,7 +53,7 @@ class OneAnalysis(APIView):
 
 class Plans(APIView):
     def post(self, request: Request, pk: int) -> Response:
-        job = request_plan(viewable(request, pk), request.user, request.data)
+        job = request_plan(viewable(request, pk, or_imported=True), request.user, request.data)
         return Response(described(request, job), status=202 if job.is_pending else 200)
 
 

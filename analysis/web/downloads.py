@@ -3,40 +3,22 @@
 import csv
 import io
 import re
-from dataclasses import replace
+from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 
 from experiments.design.materials import materials_of
 from experiments.models import Experiment
-from experiments.web.responses import attachment, csv_response, file_name
+from experiments.web.responses import attachment, csv_response
 from surveys.models import counted
 from surveys.records.judgments import JudgmentTable
 
 from ..exports import latex
-from ..exports.documents import Findings, make_file
-from ..jobs.stored_results import typed_result
+from ..exports.documents import make_file
+from ..findings.finished_jobs import findings_of
 from ..models import Analysis
-from .survey_record import example_sentences, procedure_of
 
 MEDIA_TYPES = {"html": "text/html", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
-
-
-def findings_of(job: Analysis) -> Findings:
-    experiment = job.experiment
-    findings = Findings(
-        experiment.title, job.created_at.date(), typed_result(job), file_name(experiment, "judgments.csv")
-    )
-    if experiment.imported:
-        return findings
-    table = JudgmentTable(experiment)
-    return replace(
-        findings,
-        procedure=procedure_of(experiment, job.options["counted"]),
-        factor_columns=table.factor_columns,
-        participants=job.options["counted"],
-        examples={contrast.name: example_sentences(contrast) for contrast in table.materials.contrasts},
-    )
 
 
 def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpResponse:
@@ -47,10 +29,9 @@ def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpRe
 
 def analysis_file(job: Analysis, name: str) -> HttpResponseBase:
     if name == "judgments.csv" and job.experiment.imported:
-        from ..importing.storage import csv_rows, unpacked  # pandas, which few requests need
-
-        return csv_response(job.experiment, name, csv_rows(unpacked(bytes(job.experiment.dataset.content))))
-    if (content := make_file(findings_of(job), name)) is None:
+        return csv_response(job.experiment, name, job.experiment.dataset.unpacked().csv_rows())
+    content = make_file(findings_of(job), name)
+    if content is None:
         raise Http404
     return _response(job.experiment, name, content)
 
@@ -59,13 +40,22 @@ def examples_file(experiment: Experiment) -> HttpResponse:
     return _response(experiment, "examples.tex", latex.examples_document(materials_of(experiment), experiment.language))
 
 
+def _myers_code(levels: Sequence[str], level: str) -> str:
+    place = levels.index(level)
+    if len(levels) == 2:
+        return ("1", "-1")[place]
+    return f"L{place + 1}"
+
+
 def myers_file(experiment: Experiment, number: int) -> HttpResponse:
     """One contrast's counted judgments in the tab-separated form of Myers (2009, Appendix A6)."""
     table = JudgmentTable(experiment, experiment.participants.filter(counted()))
     if not 1 <= number <= len(table.materials.contrasts):
         raise Http404
     contrast = table.materials.contrasts[number - 1]
-    factors = contrast.plan.factors[experiment.is_forced_choice :]
+    factors = list(contrast.plan.factors)
+    if contrast.plan.compares:
+        del factors[0]  # The choice is the judgment.
     names = [re.sub(r"\W", "_", factor.name) for factor in factors]
     header = ["Speaker", "Sentence", *names, "Order", "Judgment"]
     if len(set(header)) < len(header) or not all(name[0].isalpha() for name in names):  # R could not use them.
@@ -76,7 +66,6 @@ def myers_file(experiment: Experiment, number: int) -> HttpResponse:
     for values in table.rows():
         row = dict(zip(table.columns, values, strict=True))
         if row["contrast"] == contrast.name and row["response"] is not None:
-            levels = [(len(f.levels), f.levels.index(row[table.factor_columns[f.name]])) for f in factors]
-            codes = [1 - 2 * level if size == 2 else f"L{level + 1}" for size, level in levels]
+            codes = [_myers_code(factor.levels, row[table.factor_columns[factor.name]]) for factor in factors]
             writer.writerow([row["participant"], row["sentence_id"], *codes, row["order"], row["response"]])
     return _response(experiment, "myers.txt", text.getvalue())

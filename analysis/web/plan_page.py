@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import msgspec
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,7 +12,6 @@ from rest_framework.exceptions import ValidationError
 
 from experiments.access import viewable
 from experiments.base.errors import Conflict
-from experiments.design.materials import materials_of
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
 
@@ -19,6 +19,7 @@ from ..jobs.plan_requests import cancel, request_plan
 from ..jobs.requesting import waits_its_turn
 from ..models import Analysis
 from ..plots.figures import curve_figure
+from ..sources.designs import contrast_names
 from ..stats.curves import EFFECT_SIZES, WANTED_POWER, Curve
 from ..words.plans import curve_table, power_sentences, resampling_sentence
 
@@ -46,7 +47,8 @@ def _as_typed(job: Analysis | None) -> dict[str, str]:
 def _job_context(job: Analysis | None) -> dict[str, Any]:
     if job is None or not job.result:
         return {"job": job, "waits_its_turn": job and waits_its_turn(job)}
-    curve, is_power = msgspec.convert(job.result, Curve), job.kind == Analysis.Kind.POWER
+    curve = msgspec.convert(job.result, Curve)
+    is_power = job.kind == Analysis.Kind.POWER
     return {
         "job": job,
         "sentences": power_sentences(curve) if is_power else [resampling_sentence(curve)],
@@ -55,30 +57,38 @@ def _job_context(job: Analysis | None) -> dict[str, Any]:
     }
 
 
+def _possible_pilots(request: HttpRequest, experiment: Experiment) -> QuerySet[Experiment]:
+    has_answers = Q(imported=True) | Q(participants_started__gt=0, simulated=experiment.simulated)
+    of_same_task = Experiment.objects.visible_to(request.user).filter(task=experiment.task)
+    return of_same_task.filter(has_answers).exclude(distribution="snap")
+
+
 def plan(request: HttpRequest, pk: int) -> HttpResponse:
-    experiment, errors = viewable(request, pk), []
+    experiment = viewable(request, pk, or_imported=True)
+    errors = []
     if request.method == "POST":
         try:
             started = request_plan(experiment, request.user, _asked(request.POST))
             return redirect(f"{reverse('plan', args=[pk])}?job={started.pk}")
         except (ValidationError, Conflict) as error:
             errors = errors_of(error)
-    plans, asked = experiment.analyses.exclude(kind=Analysis.Kind.RESULTS), request.GET.get("job", "")
-    job = (plans.filter(pk=asked) if asked.isdecimal() else plans.filter(kind=Analysis.Kind.POWER)).last()
-    pilots = Experiment.objects.visible_to(request.user).filter(task=experiment.task, participants_started__gt=0)
-    context = {
-        "experiment": experiment,
-        "errors": errors,
-        "typed": request.POST if errors else _as_typed(job),
-        "effects": EFFECT_SIZES,
-        "pilots": pilots.filter(simulated=experiment.simulated).exclude(distribution="snap"),
-        "contrasts": materials_of(experiment).contrasts,
-    }
+    plans = experiment.analyses.exclude(kind=Analysis.Kind.RESULTS)
+    asked = request.GET.get("job", "")
+    wanted = plans.filter(pk=asked) if asked.isdecimal() else plans.filter(kind=Analysis.Kind.POWER)
+    job = wanted.last()
+    context: dict[str, Any] = {"experiment": experiment, "errors": errors}
+    if not experiment.imported:
+        context |= {
+            "typed": request.POST if errors else _as_typed(job),
+            "effects": EFFECT_SIZES,
+            "pilots": _possible_pilots(request, experiment),
+            "contrasts": contrast_names(experiment),
+        }
     return render(request, "analysis/plan.html", context | _job_context(job))
 
 
 def plan_job(request: HttpRequest, pk: int, job: int) -> HttpResponse:
-    experiment = viewable(request, pk)
+    experiment = viewable(request, pk, or_imported=True)
     found = get_object_or_404(experiment.analyses.exclude(kind=Analysis.Kind.RESULTS), pk=job)
     if request.method == "POST":
         cancel(found)

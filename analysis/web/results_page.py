@@ -11,11 +11,12 @@ from experiments.access import viewable
 from experiments.design.checks import earlier_snap_studies
 
 from ..exports.sections import summary_section
+from ..findings.finished_jobs import findings_of
 from ..jobs.requesting import request_results, standing_for, waits_its_turn
 from ..jobs.stored_results import is_outdated
 from ..models import Analysis
+from ..sources.designs import is_snap_survey
 from ..stats.results import Result
-from .downloads import findings_of
 
 SLOW_AFTER_SECONDS = 4
 
@@ -36,7 +37,8 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     if job.state != Analysis.State.DONE:
         context["slow"] = (timezone.now() - job.created_at).total_seconds() > SLOW_AFTER_SECONDS
         return context | {"waits_its_turn": waits_its_turn(job)}
-    result = (findings := findings_of(job)).result
+    findings = findings_of(job)
+    result = findings.result
     index = chosen_contrast(request, result)
     context |= {
         "result": result,
@@ -48,10 +50,8 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     if index is not None:
         context |= {"section": findings.section(index), "contrast_number": index + 1}
         main = result.contrasts[index].main_effect
-        context["can_resample"] = (
-            main is not None and main.is_claimed and main.p is not None and not experiment.imported
-        )
-    if experiment.is_snap:
+        context["can_resample"] = main is not None and main.is_claimed and main.p is not None
+    if is_snap_survey(experiment):
         context["earlier_snap"] = earlier_snap_studies(experiment)
     return context
 

@@ -121,6 +121,8 @@ def _task(result: Result, procedure: Procedure | None) -> Iterator[str]:
     action = result.task_class.action.format(item=_item_noun(procedure), range=ends)
     if procedure is None:
         yield f"Participants {action}."
+        if any(contrast.has_prediction for contrast in result.contrasts):  # Only a file has no procedure.
+            yield "The prediction was entered for this analysis after the answers had been collected."
         return
     yield from _other_items(procedure)
     yield f"Participants {action}, in answer to the question {quoted(procedure.prompt)}."

@@ -2,18 +2,26 @@
 
 import json
 import sys
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.stats.results import USUAL_SMALLEST_EFFECT
+from analysis.stats.results import USUAL_SMALLEST_EFFECT, Result
 from experiments.tasks import TASKS
 
 from .statistics import as_json, compiling_notice
 
+if TYPE_CHECKING:
+    from analysis.importing.imported import Imported
+    from analysis.importing.mapping import Mapping
+
 FLAG_FORMS = {
+    "star": "FACTOR=LEVEL,…",
+    "lowest": "NUMBER",
+    "highest": "NUMBER",
     "yes": "LABEL",
     "scale": "LOWEST --scale NEXT …",
     "where": "COL=VALUE",
@@ -32,6 +40,10 @@ FLAG_FORMS = {
 @click.option("--contrast", default="", metavar="COL")
 @click.option("--where", multiple=True, metavar="COL=VALUE", help="Keep only these rows. != leaves them out.")
 @click.option("--task", type=click.Choice(list(TASKS)))
+@click.option("--lowest", type=float, help="The lowest answer that the scale allowed.")
+@click.option("--highest", type=float, help="The highest answer that the scale allowed.")
+@click.option("--star", multiple=True, metavar="CONDITION", help="Predicted to be worse: 'That=present,Gap=subject'.")
+@click.option("--keep", multiple=True, metavar="COL", help="A further column for the CSV that --out writes.")
 @click.option("--yes", default="", metavar="LABEL", help="The answer that means yes, or the predicted choice.")
 @click.option(
     "--scale", multiple=True, metavar="LABELS", help="Verbal answers, lowest first: repeated, or with commas."
@@ -54,38 +66,43 @@ FLAG_FORMS = {
 @as_json
 def analyze(file: Path, encoding: str | None, out: Path | None, as_json: bool, **options: Any) -> None:
     """Analyse judgments collected anywhere. Columns left out are recognised by name."""
-    from analysis.importing.mapping import LARGEST_RESULTS_FILE, Mapping, MappingError, results_table
-    from analysis.importing.tidy import tidy
+    from analysis.importing.mapping import LARGEST_RESULTS_FILE, MappingError, results_table
+    from analysis.importing.tidy import import_table
     from experiments.files.sheets import read_bytes
 
-    given: dict[str, Any] = {
-        key: list(value) if isinstance(value, tuple) else value or "" for key, value in options.items()
-    }
-    mapping = Mapping(**given | {"scale": given["scale"][0].split(",") if len(given["scale"]) == 1 else given["scale"]})
+    mapping = _mapping_from(options)
     with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
 
-        def reach(start: int, span: int) -> Any:
-            return lambda share: bar.update(start + int(span * share) - bar.pos)
+        def reporter(start: int, end: int) -> Callable[[float], None]:
+            return lambda share: bar.update(start + int((end - start) * share) - bar.pos)
 
         named = [mapping.participant, mapping.set, mapping.response, *mapping.factor]
+        table = results_table(read_bytes(file, LARGEST_RESULTS_FILE), named, encoding, reporter(0, 40))
         try:
-            imported = tidy(
-                results_table(read_bytes(file, LARGEST_RESULTS_FILE), named, encoding, reach(0, 40)), mapping
-            )
+            imported = import_table(table, mapping)
         except MappingError as error:
-            raise click.UsageError(
-                f"{error} Say so with --{error.option} {FLAG_FORMS.get(error.option, 'COL')}."
-            ) from None
-        from analysis.importing.results import imported_results
+            flag = f"--{error.option} {FLAG_FORMS.get(error.option, 'COL')}"
+            raise click.UsageError(f"{error} Say so with {flag}.") from None
+        from analysis.judgments.analysing import result_of  # the model engine, once the file is known to be good
 
         with compiling_notice():
-            result = imported_results(imported, reach(50, 50))
+            result = result_of(imported.judgments, reporter(50, 100))
     if out:
         _write(out, file.stem, imported, result)
     click.echo(json.dumps(result.to_json(), indent=2, ensure_ascii=False) if as_json else _summary(result))
 
 
-def _summary(result: Any) -> str:
+def _mapping_from(options: dict[str, Any]) -> "Mapping":
+    from analysis.importing.mapping import Mapping
+
+    given = {name: value for name, value in options.items() if value is not None}
+    given |= {name: list(value) for name, value in given.items() if isinstance(value, tuple)}
+    if len(given["scale"]) == 1:
+        given["scale"] = given["scale"][0].split(",")
+    return Mapping(**given)
+
+
+def _summary(result: Result) -> str:
     from analysis.exports.sections import contrast_section
     from analysis.words.verdicts import tally_sentence
 
@@ -97,11 +114,10 @@ def _summary(result: Any) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _write(folder: Path, title: str, imported: Any, result: Any) -> None:
+def _write(folder: Path, title: str, imported: "Imported", result: Result) -> None:
     from django.conf import settings
 
     from analysis.exports.documents import DOCUMENTS, Findings, make_file
-    from analysis.importing.storage import csv_rows
     from experiments.text.spreadsheets import csv_chunks
 
     if not settings.configured:
@@ -120,6 +136,6 @@ def _write(folder: Path, title: str, imported: Any, result: Any) -> None:
             content = make_file(findings, name) or b""
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         with (folder / findings.csv_name).open("wb") as file:
-            file.writelines(csv_chunks(csv_rows(imported)))
+            file.writelines(csv_chunks(imported.csv_rows()))
     except OSError as error:
         raise click.UsageError(f"Can't write to {folder}: {error.strerror}.") from None

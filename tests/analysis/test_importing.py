@@ -1,12 +1,12 @@
 import io
 import json
 import random
+import zlib
 
 import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from analysis.importing.storage import unpacked
 from analysis.jobs.running import run_job
 from analysis.models import Dataset
 from analysis.stats import analyze
@@ -170,9 +170,9 @@ def test_an_ibex_file_is_imported_without_its_hashes(owner, visitor):
     assert not Dataset.objects.exists()
     made = upload(owner, ibex_file(), yes="iyi", split=[rule.replace("cond", "Type") for rule in SPLIT[1::2]]).json()
     assert [cell["speakers"] for cell in made["cells"]] == [12] * 4
-    stored = unpacked(bytes(Dataset.objects.get().content))
-    assert set(stored.table) == {"participant", "set", "contrast", "order", "response", "That", "Gap"}
-    assert "5ecre7" not in stored.table.to_csv() + str(stored.notes)
+    stored = Dataset.objects.get()
+    assert stored.unpacked().source.names == ["Participant", "Order", "Type", "Group", "Answer"]
+    assert b"5ecre7" not in zlib.decompress(stored.content)
 
     url = f"/api/experiments/{made['id']}/"
     job = owner.post(f"{url}analyses/").json()
@@ -233,7 +233,7 @@ def test_the_page_keeps_gaps_in_a_scale_and_refuses_ties(owner):
 
     assert "lacks" in accept(bad=1, odd=1, fine=2).text
     accept(bad=1, odd=2, fine=5)
-    assert set(unpacked(bytes(Dataset.objects.get().content)).table["response"]) == {1, 2, 5}
+    assert set(Dataset.objects.get().unpacked().rows["response"]) == {1, 2, 5}
 
 
 @pytest.mark.parametrize("code", [99, 9, -1])

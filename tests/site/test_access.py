@@ -25,10 +25,10 @@ NEEDS = {
     "viewer": "experiment progress qr-code preview roster lists classroom checks sentences duplicate sharing results "
     "results-job plan plan-job api-experiment api-problems api-duplicate api-materials api-recordings api-recording "
     "api-judgments api-judgments-xlsx api-roster api-participants-csv api-analyses api-analysis api-analysis-file "
-    "api-examples api-myers api-plans api-archive api-shares",
+    "api-examples api-myers api-plans api-archive api-shares api-mapping",
     "editor": "settings open pause close import correct change-participant paper printable enter-sheet api-open "
     "api-pause api-close api-materials-file api-sentence api-exclusion api-sheets api-sheet PATCH:api-experiment "
-    "put-back rename api-factors api-merge POST:api-recordings",
+    "put-back rename api-factors api-merge POST:api-recordings mapping PATCH:api-mapping",
     "owner": "delete restore anonymise api-restore api-participant api-anonymise api-share api-token "
     "DELETE:api-experiment POST:api-shares POST:sharing",
     "administrator": "people change-person",

@@ -1,0 +1,1 @@
+"""A finished job's result, with what the experiment adds to it for pages, downloads and archives."""

@@ -1,0 +1,1 @@
+"""The one table of judgments that analyses, plans and pilots read, whatever its source. Needs no Django."""

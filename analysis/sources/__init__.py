@@ -1,0 +1,1 @@
+"""Where an experiment's judgments come from: its survey, or an imported file."""
