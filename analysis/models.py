@@ -16,7 +16,7 @@ class Dataset(models.Model):
     row_count = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)  # rises with every remapping
 
-    def unpacked(self) -> "Imported":
+    def unpacked(self) -> Imported:
         from .importing.storage import unpacked  # pandas, which few requests need
 
         return unpacked(bytes(self.content))

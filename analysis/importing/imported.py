@@ -11,7 +11,7 @@ from experiments.text.spreadsheets import as_text
 
 from ..judgments.frame import JudgmentFrame
 from ..stats.inputs import Claim
-from ..stats.results import Factor
+from ..stats.results import StudyFactor
 from ..stats.table import claims_in, standard_table
 from .mapping import Mapping
 from .predictions import conditions_of, star_for, with_stars
@@ -43,7 +43,7 @@ class Imported:
     notes: list[str]
     claims: list[Claim]
 
-    def predicting(self, stars: list[str]) -> "Imported":
+    def predicting(self, stars: list[str]) -> Imported:
         claims = with_stars(self.claims, stars, self.mapping.task)
         return replace(self, mapping=replace(self.mapping, star=stars), claims=claims)
 
@@ -104,7 +104,7 @@ def claims_of(rows: pd.DataFrame, factors: list[str], choice: list[str], mapping
     labels: dict[str, str | None] = {name: name for name in ("participant", "set", "contrast")}
     order = "order" if "order" in rows else None
     standard = standard_table(rows, mapping.task, "response", labels, factors, order)
-    predicted_choice = Factor("Choice", choice) if len(choice) == 2 else None
+    predicted_choice = StudyFactor("Choice", choice) if len(choice) == 2 else None
     claims = [
         replace(claim, columns=[factor.name for factor in claim.factors], choice=predicted_choice)
         for claim in claims_in(standard, factors, mapping.task, snap)

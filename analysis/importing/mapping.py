@@ -50,7 +50,7 @@ class SplitRule(NamedTuple):
     cases: list[tuple[str, str]]  # patterns, and the level that they give
 
     @classmethod
-    def read(cls, text: str) -> "SplitRule":
+    def read(cls, text: str) -> SplitRule:
         found = re.fullmatch(r"([^=]+)=([^:]+):(.+=.+)", text)
         if not found or not all("=" in part for part in found[3].split(",")):
             raise MappingError("split", f"“{text}” must look like Length=condition:a|b=short,c|d=long.")

@@ -13,7 +13,7 @@ class LabelColumn(Struct, tag="labels"):
     codes: list[int]  # for each row, the place of its label; -1 where it has none
 
     @classmethod
-    def of_cells(cls, name: str, cells: list[str]) -> "LabelColumn":
+    def of_cells(cls, name: str, cells: list[str]) -> LabelColumn:
         codes, labels = pd.factorize(pd.Series(cells, dtype=object))
         return cls(name, list(labels), codes.tolist())
 
@@ -35,7 +35,7 @@ class Source(Struct):
     facts: FileFacts
 
     @classmethod
-    def of_columns(cls, table: Table, names: list[str], facts: FileFacts) -> "Source":
+    def of_columns(cls, table: Table, names: list[str], facts: FileFacts) -> Source:
         columns = [LabelColumn.of_cells(name, table.column(table.index(name))) for name in names]
         return cls(columns, [row.number for row in table.rows], table.separator, facts)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ..stats.inputs import task_named
 from ..stats.pipeline import analyse_claims, judgments_for, observed_range
 from ..stats.results import Result
 from ..stats.study import Study
@@ -22,7 +23,7 @@ def _analysed_rows(judgments: JudgmentFrame) -> pd.DataFrame:
 
 def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None = None) -> Result:
     rows = _analysed_rows(judgments)
-    answer_range = list(judgments.stated_range or observed_range(rows["response"], judgments.task))
+    answer_range = list(judgments.stated_range or observed_range(rows["response"], task_named(judgments.task)))
     result = analyse_claims(rows, judgments.claims, judgments.task, answer_range, judgments.smallest_effect, report)
     return replace(
         result,

@@ -6,7 +6,7 @@ from surveys.models import Trial
 
 from ..models import Dataset
 from ..stats.inputs import Claim
-from ..stats.results import Factor
+from ..stats.results import StudyFactor
 
 
 def is_snap_survey(experiment: Experiment) -> bool:
@@ -30,7 +30,7 @@ def contrast_names(experiment: Experiment) -> list[str]:
     return [contrast.name for contrast in materials_of(experiment).contrasts]
 
 
-def choice_of(contrast: ContrastMaterials) -> Factor | None:
+def choice_of(contrast: ContrastMaterials) -> StudyFactor | None:
     """In forced choice, the first factor, with its predicted level first."""
     if not contrast.plan.compares:
         return None
@@ -38,11 +38,11 @@ def choice_of(contrast: ContrastMaterials) -> Factor | None:
     levels = list(factor.levels)
     if contrast.predicted_choice:
         levels.reverse()
-    return Factor(factor.name, levels)
+    return StudyFactor(factor.name, levels)
 
 
 def claim_of(contrast: ContrastMaterials, columns: dict[str, str]) -> Claim:
-    factors = [Factor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
+    factors = [StudyFactor(factor.name, list(factor.levels)) for factor in contrast.plan.factors]
     if choice := choice_of(contrast):
         return Claim(contrast.name, factors[1:], [columns[factor.name] for factor in factors[1:]], choice=choice)
     return Claim(contrast.name, factors, [columns[factor.name] for factor in factors], contrast.starred)

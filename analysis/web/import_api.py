@@ -52,7 +52,7 @@ def _dataset_of(experiment: Experiment) -> Dataset:
     return experiment.dataset
 
 
-def _described(dataset: Dataset, imported: "Imported") -> dict[str, Any]:
+def _described(dataset: Dataset, imported: Imported) -> dict[str, Any]:
     return {
         "id": dataset.experiment_id,
         "task": imported.mapping.task,

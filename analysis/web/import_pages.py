@@ -70,5 +70,5 @@ def change_mapping(request: HttpRequest, pk: int) -> HttpResponse:
 def _seen_revision(request: HttpRequest) -> int | None:
     try:
         return int(request.POST["revision"])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None

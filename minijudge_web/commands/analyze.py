@@ -92,7 +92,7 @@ def analyze(file: Path, encoding: str | None, out: Path | None, as_json: bool, *
     click.echo(json.dumps(result.to_json(), indent=2, ensure_ascii=False) if as_json else _summary(result))
 
 
-def _mapping_from(options: dict[str, Any]) -> "Mapping":
+def _mapping_from(options: dict[str, Any]) -> Mapping:
     from analysis.importing.mapping import Mapping
 
     given = {name: value for name, value in options.items() if value is not None}
@@ -108,13 +108,13 @@ def _summary(result: Result) -> str:
 
     parts = ["\n".join(result.notes), tally_sentence(result)]
     for section in (contrast_section(contrast, result, []) for contrast in result.contrasts):
-        parts.append(f"== {section['name']}: {', '.join(section['counts'])}")
-        parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section["verdicts"]]
-        parts += [*section["notes"], *(table.as_text() for table in section["tables"])]
+        parts.append(f"== {section.name}: {', '.join(section.counts)}")
+        parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section.verdicts]
+        parts += [*section.notes, *(table.as_text() for table in section.tables)]
     return "\n\n".join(filter(None, parts))
 
 
-def _write(folder: Path, title: str, imported: "Imported", result: Result) -> None:
+def _write(folder: Path, title: str, imported: Imported, result: Result) -> None:
     from django.conf import settings
 
     from analysis.exports.documents import DOCUMENTS, Findings, make_file
