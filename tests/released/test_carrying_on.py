@@ -5,12 +5,15 @@ import json
 import pytest
 
 from .stored import (
+    IMPORTS,
     INDEX,
     TABLES,
     address_of,
     assert_contains,
+    assert_same_data_analysed,
     assert_same_table,
     download,
+    finished_job,
     released,
     released_json,
     rows_of,
@@ -102,3 +105,14 @@ def test_the_deleted_experiment_can_be_restored(server):
     assert_contains(server.owner.get(address).json(), without(released_json("deleted/document.json"), "link", "state"))
     for table in TABLES:
         assert_same_table(download(server.owner, address, table), released(f"deleted/{table}"))
+
+
+@pytest.mark.parametrize("name", IMPORTS)
+def test_an_import_can_be_remapped(server, name):
+    address = address_of(name)
+    succeeded(server.owner.patch(f"{address}mapping/", json={"mapping": {"smallest_effect": 0.25}}))
+    job = finished_job(server.owner, address)
+    assert job["result"]["smallest_effect"] == 0.25
+    assert_same_data_analysed(job["result"], name)
+    found = succeeded(server.owner.get(f"{job['url']}judgments.csv")).content
+    assert_same_table(found, released(f"{name}/judgments.csv"), dropped=["role"])  # test_opening.py says why

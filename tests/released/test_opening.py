@@ -17,6 +17,7 @@ from .stored import (
     finished_job,
     released,
     released_json,
+    rows_of,
     succeeded,
     upgraded,
     without,
@@ -70,7 +71,12 @@ def test_the_address_of_stored_results_still_gives_a_report(server, name):
 def test_an_import_has_the_same_values(server, name):
     job = finished_job(server.owner, address_of(name))
     found = succeeded(server.owner.get(f"{job['url']}judgments.csv")).content
-    assert_same_table(found, released(f"{name}/judgments.csv"))
+    earlier = released(f"{name}/judgments.csv")
+    assert_same_table(found, earlier, dropped=["role"])
+    # The one exception: the release called every row a target, even those that its notes counted as fillers.
+    roles = ["target" if row["Gap"] else "filler" for row in rows_of(earlier)]
+    assert [row["role"] for row in rows_of(found)] == roles
+    assert list(rows_of(found)[0]) == list(rows_of(earlier)[0])
 
 
 def test_a_viewer_can_still_only_view_what_was_shared(server):
