@@ -15,7 +15,8 @@ from analysis.planning.layouts import planned_layout
 from analysis.stats.headline import Tests
 from analysis.stats.power import finds_effect
 from analysis.stats.study import Study, Term
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 from experiments.tasks import TASKS
 
 from .populations import FITTED, Even, Fitted, Uneven, scope_of
@@ -52,12 +53,12 @@ class Cell:
         return f"{self.population} | {self.task} | {self.distribution} | {speakers} × {self.sets} | {tested}"
 
     def layout(self) -> Study:
-        factors = [FactorPlan(name, "abcd"[:levels]) for name, levels in zip("FGH", self.levels, strict=False)]
+        factors = [Factor(name, "abcd"[:levels]) for name, levels in zip("FGH", self.levels, strict=False)]
         if self.between:
-            factors[0] = FactorPlan("F", factors[0].levels, self.between == "speakers", self.between == "sets")
+            factors[0] = Factor("F", factors[0].levels, self.between == "speakers", self.between == "sets")
         compares = TASKS[self.task].compares
         if compares:
-            factors.insert(0, FactorPlan("Choice", "ab"))
+            factors.insert(0, Factor("Choice", "ab"))
         plan = ListPlan(factors, self.distribution, compares)
         if isinstance(self.speakers, int):
             return planned_layout(plan, self.task, self.speakers, self.sets)

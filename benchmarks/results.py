@@ -12,7 +12,8 @@ import pandas as pd
 from analysis.planning.layouts import planned_layout
 from analysis.planning.power import PowerStudy
 from analysis.stats.simulation import simulate
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 from tests.server import Server, finished_analysis
 from tests.studies import GAP, THAT, csv_rows, design, sets_of
 
@@ -125,7 +126,7 @@ def power(server: Server) -> None:
     assert server.run("power", *options).returncode == 0
     ours = time.perf_counter() - started
     tables = []
-    plan = ListPlan([FactorPlan("F", "ab"), FactorPlan("G", "ab")], "latin-square")
+    plan = ListPlan([Factor("F", "ab"), Factor("G", "ab")], "latin-square")
     for seed in range(R_SAMPLE):
         study = simulate(
             planned_layout(plan, "yes-no", 24, 16),

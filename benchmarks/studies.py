@@ -10,11 +10,10 @@ FILL = """
 import random
 from django.db import connection, transaction
 from django.utils import timezone
-from experiments.design.materials import materials_of
 from experiments.models import Experiment
 from surveys.taking.enrolment import enrol
 experiment, generator = Experiment.objects.get(pk={pk}), random.Random({seed})
-materials, (low, high) = materials_of(experiment), experiment.answer_range
+materials, (low, high) = experiment.materials, experiment.answer_range
 means = {{pk: generator.gauss(1.2 * text.text.endswith(("a.", "a?")), 0.6) for pk, text in materials.sentences.items()}}
 with transaction.atomic(), connection.cursor() as cursor:
     for _ in range(experiment.planned_participants):

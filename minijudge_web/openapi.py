@@ -10,9 +10,10 @@ from drf_spectacular.utils import OpenApiParameter
 
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.stats.results import Result
-from experiments.design.document import DocumentSerializer
-from experiments.design.edits import MergeSerializer
-from experiments.design.renaming import RenamingSerializer
+from analysis.web.import_api import RemappingSerializer
+from experiments.design.document import Design
+from experiments.storage.renaming import Renaming
+from experiments.web.api import MergeSerializer
 from experiments.web.reading_api import ExamplesSerializer, LevelsSerializer
 from experiments.web.sentence_api import SegmentsSerializer
 from experiments.web.sharing import ShareSerializer
@@ -32,6 +33,10 @@ def _object(*required: str, **properties: Any) -> dict[str, Any]:
 
 def _json(*required: str, **properties: Any) -> dict[str, Any]:
     return {"application/json": _object(*required, **properties)}
+
+
+def _typed(name: str) -> dict[str, Any]:
+    return {"application/json": {"$ref": f"#/components/schemas/{name}"}}
 
 
 def _form(required: str, **properties: Any) -> dict[str, Any]:
@@ -70,15 +75,15 @@ class Operation(NamedTuple):
 OPERATIONS: dict[str, dict[str, Operation]] = {
     "Experiments": {
         "GET": Operation("List your experiments", {200: PAGE}, switches=("page",)),
-        "POST": Operation("Create a draft from a design document", {201: EXPERIMENT}, DocumentSerializer),
+        "POST": Operation("Create a draft from a design document", {201: EXPERIMENT}, _typed("Design")),
     },
     "OneExperiment": {
         "GET": Operation("Fetch the design document", {200: EXPERIMENT}),
-        "PATCH": Operation("Replace keys of the design document", {200: EXPERIMENT}, DocumentSerializer),
+        "PATCH": Operation("Replace keys of the design document", {200: EXPERIMENT}, _typed("Design")),
         "DELETE": Operation("Delete the experiment", {204: None}),
     },
     "MergeEdits": {"POST": Operation("Save changes, keeping those made since", {200: EXPERIMENT}, MergeSerializer)},
-    "Factors": {"PATCH": Operation("Rename a factor or its levels", {200: EXPERIMENT}, RenamingSerializer)},
+    "Factors": {"PATCH": Operation("Rename a factor or its levels", {200: EXPERIMENT}, _typed("Renaming"))},
     "Restore": {"POST": Operation("Restore a deleted experiment", {200: EXPERIMENT})},
     "Shares": {
         "GET": Operation("List who can see the experiment", {200: LIST}),
@@ -139,6 +144,10 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
             _form("file", file=FILE, mapping="string"),
         )
     },
+    "ImportMapping": {
+        "GET": Operation("Read an import's stored columns and mapping", {200: OBJECT}),
+        "PATCH": Operation("Change an import's mapping, and forget its results", {200: OBJECT}, RemappingSerializer),
+    },
     "Archive": {"GET": Operation("Download the archive", {200: FILE}, switches=("answers",))},
     "Archives": {"POST": Operation("Open an archive as a new experiment", {201: EXPERIMENT}, _form("file", file=FILE))},
     "Tokens": {
@@ -152,7 +161,15 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
         "PUT": Operation(
             "Store an answer",
             {200: _object(complete="boolean")},
-            _json("value", value="integer", rt_ms="number", question_answer="boolean"),
+            _json(
+                value={"type": ["number", "string"]},
+                rt_ms="number",
+                question_answer="boolean",
+                outcome="string",
+                replies="object",
+                display="object",
+                background="object",
+            ),
         )
     },
     "Comment": {"PUT": Operation("Store the closing comment", {200: OBJECT}, _json("comment", comment="string"))},
@@ -201,8 +218,23 @@ class TokenScheme(OpenApiAuthenticationExtension):
         }
 
 
-def add_result_schema(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    result["components"]["schemas"] |= msgspec.json.schema_components(
-        [Result], ref_template="#/components/schemas/{name}"
-    )[1]
+def _allow_short_forms(schemas: dict[str, Any]) -> None:
+    """As experiments/design/short_forms.py reads them."""
+    sentence = schemas["Sentence"]
+    del sentence["properties"]["number"]
+    del sentence["required"]
+    known = {"properties": sentence["properties"] | {"expected": schemas["Item"]["properties"]["expected"]}}
+    short_forms = {
+        "Sentence": [{"type": "string"}],
+        "SentenceSet": [schemas["SentenceSet"]["properties"]["sentences"]],
+        "Item": [{"type": "string"}, sentence | known, schemas["Item"]["properties"]["sentences"]],
+    }
+    for name, forms in short_forms.items():
+        schemas[name] = {"anyOf": [*forms, schemas[name]]}
+
+
+def add_typed_schemas(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    schemas = msgspec.json.schema_components([Result, Design, Renaming], ref_template="#/components/schemas/{name}")[1]
+    _allow_short_forms(schemas)
+    result["components"]["schemas"] |= schemas
     return result

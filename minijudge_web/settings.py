@@ -159,7 +159,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},  # Otherwise the page would call on swagger.io.
-    "POSTPROCESSING_HOOKS": ["minijudge_web.openapi.add_result_schema"],
+    "POSTPROCESSING_HOOKS": ["minijudge_web.openapi.add_typed_schemas"],
 }
 
 CELERY_BROKER_URL = environment.setting("REDIS_URL") or f"local+sqlite:///{DATA_DIR / 'queue.sqlite3'}"

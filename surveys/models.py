@@ -78,7 +78,15 @@ class NewTrial(NamedTuple):
             return None if value is None else json.dumps(value)
 
         shown = " ".join(map(str, self.shown))
-        return (self.part, shown, self.outcome, encoded(self.value), self.rt_ms, encoded(self.replies), encoded(self.display))
+        return (
+            self.part,
+            shown,
+            self.outcome,
+            encoded(self.value),
+            self.rt_ms,
+            encoded(self.replies),
+            encoded(self.display),
+        )
 
 
 class Participant(models.Model):

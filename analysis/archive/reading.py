@@ -114,7 +114,7 @@ def _checked_trials(materials: Materials, one: ArchivedParticipant) -> list[NewT
         raise misfit
     try:
         return [_checked_trial(materials, trial) for trial in one.trials]
-    except (AnswerError, ValidationError):
+    except AnswerError, ValidationError:
         raise misfit from None
 
 
@@ -132,7 +132,9 @@ def _add_participant(experiment: Experiment, one: ArchivedParticipant, opened_re
         revision=opened_revision + min(one.corrections_seen, experiment.revision),
         exclusion=clean_text(one.exclusion, "A reason for exclusion", 200),
         background=experiment.questionnaire.without_free_text(one.background),
-        consent=experiment.consent_texts.get_or_create(text=clean_text(one.consent, "A consent text", LONGEST_PASSAGE))[0],
+        consent=experiment.consent_texts.get_or_create(text=clean_text(one.consent, "A consent text", LONGEST_PASSAGE))[
+            0
+        ],
         started_at=None,
     )
     participant.add_trials(trials)

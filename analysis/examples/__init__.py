@@ -9,9 +9,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.storage.saving import create_experiment
 from experiments.lifecycle import open_survey
 from experiments.models import Experiment
+from experiments.storage.saving import create_experiment
 from surveys.models import Outcome, Participant, Trial, numbers_in
 from surveys.taking.enrolment import enrol
 

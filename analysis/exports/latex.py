@@ -10,7 +10,8 @@ from .latex_fonts import font_preamble
 from .latex_text import STYLES, escape, is_right_to_left, styled
 
 if TYPE_CHECKING:
-    from experiments.design.materials import Materials, Text
+    from experiments.design.document import Sentence
+    from experiments.design.materials import Materials
 
 
 def _document(packages: list[str], caveats: list[str], body: Iterable[str], language: str) -> str:
@@ -52,8 +53,8 @@ def _words(text: str) -> str:
     return convert(text, lambda plain: " ".join(map(escape, plain.split(" "))), each_word)
 
 
-def _example(sentence: Text, starred: bool) -> str:
-    text = sentence.text or f"[{sentence.audio}]"
+def _example(sentence: Sentence, starred: bool) -> str:
+    text = sentence.text or f"[{sentence.caption}]"
     lines = [rf"\textit{{Context:}} {styled(sentence.context)} \\"] if sentence.context else []
     if sentence.gloss:
         lines += [styled(text)] if sentence.transliteration or is_right_to_left(text) else []

@@ -50,12 +50,12 @@ def analyze(
     if not contrast:
         table["contrast"] = table["contrast"].cat.rename_categories([" × ".join(factors) or response])
     claims = [replace(claim, choice=choice) for claim in claims_in(table, factors, task, snap)]
-    answer_range = _answer_range(table["response"], task_named(task))
+    answer_range = observed_range(table["response"], task_named(task))
     result = analyse_claims(table, claims, task, answer_range, smallest_effect, progress)
     return replace(result, range_is_stated=False)
 
 
-def _answer_range(answers: pd.Series, task: type[Task]) -> list[float]:
+def observed_range(answers: pd.Series, task: type[Task]) -> list[float]:
     """One that is wide enough to plot the answers in. The scale's own ends may have gone unused."""
     if task.is_binary():
         return [0.0, 1.0]

@@ -56,9 +56,13 @@ def cell_problems(materials: Materials) -> Iterator[Problem]:
     cells = [cell for sheet in sheets for cell in sheet]
     yield from _leftovers(sheets)
     if blank := [place + _what_it_has(one) for place, one in cells if not one.caption]:
-        yield Problem("missing-cell", f"There is no sentence yet in {abbreviated_list(blank)}. Write one.", blocking=True)
+        yield Problem(
+            "missing-cell", f"There is no sentence yet in {abbreviated_list(blank)}. Write one.", blocking=True
+        )
     if unasked := [place for place, one in cells if one.question_answer is not None and not one.question]:
-        yield Problem("answer-alone", f"There is an answer but no question in {abbreviated_list(unasked)}. Write the question.")
+        yield Problem(
+            "answer-alone", f"There is an answer but no question in {abbreviated_list(unasked)}. Write the question."
+        )
     if noted := [place for place, one in cells if has_paper_notation(one.text)]:
         message = (
             f"There seems to be a paper's notation in {abbreviated_list(noted)}, such as (*that) or a citation. "

@@ -12,10 +12,10 @@ from itertools import count
 from typing import Any
 
 from .columns import columns_of, in_columns_of, same_columns, starred_columns
-from .document import ITEM_KEYS
-from .short_forms import Document
-from .matching import Matching
 from .descriptions import contrast_summary, described, field_name, setting_name
+from .document import ITEM_KEYS
+from .matching import Matching
+from .short_forms import Document
 
 MINE = "mine"
 THEIRS = "theirs"
@@ -77,7 +77,9 @@ class Merge:
             kind = ListKind(_question_origins, lambda question: question["key"], _question_place, self._question)
             return self._list(kind, base, mine, theirs)
         if key == "parts":
-            return self._list(ListKind(_part_origins, lambda part: part["name"], _part_place, self._part), base, mine, theirs)
+            return self._list(
+                ListKind(_part_origins, lambda part: part["name"], _part_place, self._part), base, mine, theirs
+            )
         if key in GROUPED_SETTINGS:
             return self._fields(lambda name: setting_name(key, name), base, mine, theirs)
         return self.value(setting_name(key), base, mine, theirs)

@@ -58,7 +58,9 @@ def _valid_question(question: Question) -> Question:
     if question.quotas and not question.groups:
         raise ValidationError(f"{key}: only a question that defines groups can have quotas.")
     if unknown := set(question.quotas) - set(group_names(question)):
-        raise ValidationError(f"{key} has a quota for “{min(unknown)}”, which is not one of the answers that it admits.")
+        raise ValidationError(
+            f"{key} has a quota for “{min(unknown)}”, which is not one of the answers that it admits."
+        )
     return replace(question, admit=[read_answer(question, answer) for answer in question.admit])
 
 
@@ -75,7 +77,9 @@ def valid_recruitment(recruitment: Recruitment) -> Recruitment:
         if not re.fullmatch(r"https?://[^\s/]+\S*|[\w-]{0,100}", given):
             raise ValidationError(f"“{given[:40]}” is neither a code nor an address that starts with https://.")
     if recruitment.platform == "sona" and recruitment.completion and "survey_code=" not in recruitment.completion:
-        raise ValidationError("SONA gives credit through its client-side completion URL, which ends in survey_code=XXXX.")
+        raise ValidationError(
+            "SONA gives credit through its client-side completion URL, which ends in survey_code=XXXX."
+        )
     return recruitment
 
 

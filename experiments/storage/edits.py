@@ -7,12 +7,12 @@ from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
 from ..base.errors import Conflict
-from ..models import Experiment
 from ..design.document import SENTENCE_KEYS
 from ..design.merging import Clash, Merge
 from ..design.reading import read_keys
 from ..design.short_forms import Document, as_json, written_key
 from ..design.validation import printable_errors
+from ..models import Experiment
 from ..tasks.ratings import end_labels
 from .corrections import correct_sentence, corrections_in
 from .saving import update_experiment

@@ -17,10 +17,10 @@ from rest_framework.exceptions import ValidationError
 
 from ..base.disk import written_whole
 from ..base.errors import Conflict
-from ..limits import LARGEST_RECORDING, MOST_SENTENCES
-from ..models import Experiment, Recording
 from ..design.audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of
 from ..design.validation import clean_text, errors_of
+from ..limits import LARGEST_RECORDING, MOST_SENTENCES
+from ..models import Experiment, Recording
 
 LONGEST_NAME = 200
 # In place of a digest, for a recording that the design names and that has not been uploaded yet.

@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from ..models import Experiment
 from ..design.document import SENTENCE_KEYS
 from ..design.short_forms import Document, document_of
+from ..models import Experiment
 from .saving import update_experiment
 
 MOST_SET_ASIDE = 10

@@ -99,7 +99,9 @@ def _update_opened(experiment: Experiment, given: dict[str, Any]) -> None:
         if written_key(asked, key) != written_key(before, key):
             raise Conflict(f"The survey has opened, so its {key.replace('_', ' ')} can't change. Duplicate it instead.")
     design = replace(before, **{key: value for key, value in given.items() if key in OPEN_KEYS})
-    design = replace(design, title=design.title or before.title, participants=design.participants or before.participants)
+    design = replace(
+        design, title=design.title or before.title, participants=design.participants or before.participants
+    )
     if design.dealing.is_sealed and design.participants != before.participants:
         raise Conflict(f"A {design.dealing.study_name} study stops at the number planned before it opened.")
     if _grouping(design) != _grouping(before):
@@ -119,7 +121,9 @@ def portable(design: Design) -> Design:
 @transaction.atomic
 def duplicate_experiment(experiment: Experiment, owner: Any, grow: bool = False) -> Experiment:
     """A draft with the same design and no answers. Growing turns a SNAP study into a full forced-choice one."""
-    design = replace(portable(experiment.design), title=f"{experiment.title[:180]} ({'full study' if grow else 'copy'})")
+    design = replace(
+        portable(experiment.design), title=f"{experiment.title[:180]} ({'full study' if grow else 'copy'})"
+    )
     if grow:
         design = replace(design, distribution=ALL.name, participants=None)
     copy = Experiment(owner=owner, revision=1)

@@ -13,12 +13,12 @@ from ..access import editable, owned, restorable, viewable
 from ..design.merging import BOTH, MINE, THEIRS
 from ..design.recruitment import without_endings
 from ..design.short_forms import as_json, document_of
+from ..lifecycle import close_survey, delete_experiment, open_survey, pause_survey, restore_experiment
+from ..models import Access, Experiment
 from ..storage.edits import Clashing, Opened, merge_edits
 from ..storage.readiness import problems_of
 from ..storage.renaming import rename_factor
 from ..storage.saving import create_experiment, duplicate_experiment, update_experiment
-from ..lifecycle import close_survey, delete_experiment, open_survey, pause_survey, restore_experiment
-from ..models import Access, Experiment
 from .requests import StrictSerializer, asks_for, survey_link
 
 

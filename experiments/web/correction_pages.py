@@ -49,7 +49,9 @@ def _factor_forms(experiment: Experiment, refused: dict[str, Any]) -> list[dict[
 def sentence_list(request: HttpRequest, experiment: Experiment, **refused: Any) -> HttpResponse:
     """`refused` has the `errors` of a form that was refused, and its `correction` or `renaming` as it was typed."""
     words = request.GET.get("find", "").casefold()
-    found = [sentence for _, sentence in sorted(experiment.materials.sentences.items()) if words in sentence.text.casefold()]
+    found = [
+        sentence for _, sentence in sorted(experiment.materials.sentences.items()) if words in sentence.text.casefold()
+    ]
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "experiment": experiment,

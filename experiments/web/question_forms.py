@@ -7,8 +7,8 @@ from django import forms
 
 from ..design.questions import TYPES
 from ..design.short_forms import Document
-from ..limits import MOST_QUESTIONS
 from ..files.entries import YES_NO
+from ..limits import MOST_QUESTIONS
 
 
 def _parts(text: str) -> list[str]:
@@ -37,7 +37,13 @@ class QuestionForm(forms.Form):
         elif typed["type"] == "number":
             admit = [float(answer) if re.fullmatch(r"-?\d+(\.\d+)?", answer) else answer for answer in admit]
         key = typed["key"] or "_".join(re.findall(r"[^\W\d]+", typed["text"].lower()))[:30]
-        return {**self.initial.get("stored", {}), **typed, "key": key, "options": _parts(typed["options"]), "admit": admit}
+        return {
+            **self.initial.get("stored", {}),
+            **typed,
+            "key": key,
+            "options": _parts(typed["options"]),
+            "admit": admit,
+        }
 
 
 def _written(answer: Any) -> str:

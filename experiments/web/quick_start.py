@@ -44,7 +44,9 @@ class Kind:
 
 
 KINDS = {
-    SNAP.name: Kind("SNAP check", "Sure of a contrast? Five pairs and five people make it citable.", ForcedChoice, SNAP),
+    SNAP.name: Kind(
+        "SNAP check", "Sure of a contrast? Five pairs and five people make it citable.", ForcedChoice, SNAP
+    ),
     **{name: Kind(task.label, task.summary, task) for name, task in TASKS.items() if task.is_usual},
 }
 

@@ -18,12 +18,12 @@ from ..design.proposal import propose
 from ..design.rules import read_generator
 from ..design.short_forms import document_of
 from ..design.validation import clean_text
+from ..files.materials import read_materials
+from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
 from ..storage.corrections import correct_sentence, wording_of_sentence
 from ..storage.recordings import add_recordings, audio_response, uploaded_recordings
 from ..storage.replacing import sentences_in
 from ..storage.saving import update_experiment
-from ..files.materials import read_materials
-from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
 from ..text.generator import Generator, find_segments, merge_segments, split_segment, substitutes_of
 from ..text.words import word_spans
 from .requests import asks_for

@@ -19,16 +19,16 @@ from ..design.duration import estimated_minutes
 from ..design.hints import design_hints
 from ..design.proposal import Proposal, propose
 from ..design.short_forms import document_of
-from ..storage.readiness import problems_of
-from ..storage.replacing import put_back, replace_sentences, sentences_in
-from ..storage.saving import create_experiment, update_experiment
-from ..tasks import YesNo
-from ..tasks.distributions import DISTRIBUTION_MENU
 from ..design.validation import errors_of
 from ..files.columns import USES
 from ..files.design import with_marks_kept
 from ..files.materials import Reading, read_materials
 from ..models import Experiment
+from ..storage.readiness import problems_of
+from ..storage.replacing import put_back, replace_sentences, sentences_in
+from ..storage.saving import create_experiment, update_experiment
+from ..tasks import YesNo
+from ..tasks.distributions import DISTRIBUTION_MENU
 from .correction_pages import sentence_list
 from .quick_start import KINDS
 from .repeats import made_once

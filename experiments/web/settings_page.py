@@ -9,10 +9,10 @@ from rest_framework.exceptions import ValidationError
 
 from ..access import editable
 from ..base.errors import Conflict
-from ..storage.edits import Clashing, merge_edits
 from ..design.descriptions import setting_name
 from ..design.validation import errors_of
 from ..models import Experiment
+from ..storage.edits import Clashing, merge_edits
 from ..wording import is_model_translated, language_names
 from .settings_form import SettingsForm
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from experiments.files import FileError
-from experiments.tasks import TASKS
+from experiments.tasks import TASKS, ForcedChoice, YesNo
+from experiments.tasks.distributions import DISTRIBUTIONS
 
 from .site import set_up_django
 from .statistics import as_json
@@ -22,7 +23,7 @@ from .statistics import as_json
 @click.option("--task", type=click.Choice(list(TASKS)), help="For the checks.")
 @click.option(
     "--distribution",
-    type=click.Choice(["all", "latin-square", "between", "snap"]),
+    type=click.Choice(list(DISTRIBUTIONS)),
     default="all",
     help="For the checks.",
 )
@@ -36,7 +37,8 @@ def materials(
     from experiments.files.materials import read_materials
     from experiments.files.sheets import read_bytes
 
-    reading = read_materials(content := read_bytes(file), encoding)
+    content = read_bytes(file)
+    reading = read_materials(content, encoding)
     uses: dict[str, str] = {}
     for heading, _, use in (column.rpartition("=") for column in columns):
         keys = [column.key for column in reading.columns if column.heading.casefold() == heading.casefold()]
@@ -51,10 +53,11 @@ def materials(
         raise FileError(*reading.problems)
 
     set_up_django()
-    from experiments.design.checks import estimated_minutes
+    from experiments.design.duration import estimated_minutes
     from experiments.design.proposal import propose
 
-    task = task or ("forced-choice" if distribution == "snap" or has_pairs(reading.entries) else "yes-no")
+    usual_task = ForcedChoice if has_pairs(reading.entries) else YesNo
+    task = task or (DISTRIBUTIONS[distribution].task or usual_task).name
     proposal = propose(reading, {"task": task, "distribution": distribution})
     if proposal.materials is None:
         raise FileError(*proposal.errors)
@@ -71,7 +74,8 @@ def materials(
         for one in entries
     ]
     has_targets = any(entry.role == "target" for entry in entries)
-    problems, minutes = proposal.problems if has_targets else [], estimated_minutes(proposal.materials)
+    problems = proposal.problems if has_targets else []
+    minutes = estimated_minutes(proposal.materials)
     if as_json:
         described = {
             "sentences": sentences,
@@ -83,7 +87,7 @@ def materials(
     for sentence in sentences:
         click.echo("\t".join(str(sentence[key]) for key in ("role", "contrast", "set", "condition", "text")))
     used = ", ".join(f"{column.heading} as {column.use}" for column in reading.columns if column.use)
-    summary = f"\n{len(sentences)} sentences, about {minutes} min for a participant." + f" Columns: {used}." * bool(
-        used
-    )
+    summary = f"\n{len(sentences)} sentences, about {minutes} min for a participant."
+    if used:
+        summary += f" Columns: {used}."
     click.echo("\n".join([summary, *reading.notes, *(problem.message for problem in problems)]))

@@ -11,7 +11,8 @@ from typing import Any, Literal
 import click
 
 from analysis.stats.curves import EFFECT_SIZES, RUNS_HELP, WANTED_POWER, Curve, CurvePoint
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 from experiments.limits import MOST_CONDITIONS, MOST_FACTORS
 from experiments.tasks import TASKS, Task, YesNo
 from experiments.tasks.distributions import ALL, DISTRIBUTIONS, Distribution
@@ -116,7 +117,7 @@ def _plan(options: PowerOptions, distribution: Distribution, task: type[Task]) -
     factors = []
     for name, level_count in zip(FACTOR_NAMES, options.design, strict=False):
         levels = [str(level) for level in range(level_count)]
-        factors.append(FactorPlan(name, levels, name in options.between_speakers, name in options.between_sets))
+        factors.append(Factor(name, levels, name in options.between_speakers, name in options.between_sets))
     plan = ListPlan(factors, distribution.name, task.compares)
 
     most_conditions = 2 if distribution.one_set_each else MOST_CONDITIONS

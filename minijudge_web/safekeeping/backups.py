@@ -8,8 +8,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from experiments.base.disk import UNFINISHED, written_whole
-from experiments.design.recordings import stored_audio
 from experiments.models import Recording
+from experiments.storage.recordings import stored_audio
 
 from .databases import opened, snapshot
 from .schema import model_as_stored

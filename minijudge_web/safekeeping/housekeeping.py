@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from experiments.base.chores import keep_doing
 from experiments.base.disk import UNFINISHED, empty_journal
-from experiments.design.recordings import stored_audio
 from experiments.models import UNDO_PERIOD, Experiment, Recording
 from experiments.rates.counting import forget_old_tallies
+from experiments.storage.recordings import stored_audio
 from surveys.models import Trial
 
 from ..accounts.models import Mailing

@@ -16,8 +16,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from experiments.base.disk import UNFINISHED, written_whole
-from experiments.design.recordings import stored_audio
 from experiments.models import Experiment, Recording
+from experiments.storage.recordings import stored_audio
 
 from ..accounts.models import User
 from .backups import DATABASE, automatic_folder, dated_name, write_backup

@@ -103,7 +103,9 @@ LEADING = [
     ),
     LIST,
     ORDER,
-    _of_stimulus("contrast", "The contrast that the sentence belongs to. Blank for a filler.", lambda seen: seen.contrast),
+    _of_stimulus(
+        "contrast", "The contrast that the sentence belongs to. Blank for a filler.", lambda seen: seen.contrast
+    ),
     _of_stimulus("set", "The set of matched sentences.", lambda seen: seen.stimulus.source.label),
     _of_stimulus("sentence_id", "The sentence's number in the experiment.", lambda seen: seen.sentences[0].number),
     _of_stimulus(
@@ -122,7 +124,9 @@ ANSWER = [
 PAIR = [
     _of_pair("other_sentence_id", "The number of the pair's other sentence.", lambda seen: seen.sentences[1].number),
     _of_pair("other_sentence", "The pair's other sentence.", lambda seen: seen.sentences[1].text),
-    _of_pair("side", "Whether the predicted sentence was shown first or second.", lambda seen: SIDES[seen.order.index(0)]),
+    _of_pair(
+        "side", "Whether the predicted sentence was shown first or second.", lambda seen: SIDES[seen.order.index(0)]
+    ),
     _of_pair(
         "other_side", "Whether the other sentence was shown first or second.", lambda seen: SIDES[seen.order.index(1)]
     ),
@@ -131,7 +135,9 @@ TRAILING = [
     _of_stimulus("role", "target, item, filler, practice or check.", lambda seen: seen.stimulus.source.role.value),
     _of_stimulus("context", "The text shown before the sentence.", lambda seen: seen.sentences[0].context),
     _of_stimulus("audio", "The name of the sentence's recording.", lambda seen: seen.sentences[0].audio or None),
-    _of_answer("question_correct", "1 if the comprehension question was answered rightly, and 0 if not.", _is_reply_right),
+    _of_answer(
+        "question_correct", "1 if the comprehension question was answered rightly, and 0 if not.", _is_reply_right
+    ),
     _of_person("exclusion", "Why the participant was excluded.", lambda person: person.record.exclusion),
     _of_person("simulated", "1 if the answer is simulated.", lambda person: int(person.simulated)),
 ]
@@ -141,8 +147,12 @@ QUESTION = [
     _of_answer("question_reply", "The reply to it: 1 for yes and 0 for no.", _reply),
 ]
 OTHER_STIMULUS = [
-    _of_pair("other_context", "The text shown before the pair's other sentence.", lambda seen: seen.sentences[1].context),
-    _of_pair("other_audio", "The name of the other sentence's recording.", lambda seen: seen.sentences[1].audio or None),
+    _of_pair(
+        "other_context", "The text shown before the pair's other sentence.", lambda seen: seen.sentences[1].context
+    ),
+    _of_pair(
+        "other_audio", "The name of the other sentence's recording.", lambda seen: seen.sentences[1].audio or None
+    ),
 ]
 PART = _of_stimulus("part", "The part of the survey that the trial was in.", lambda seen: seen.part.settings.name)
 GROUP = _of_person("assigned_group", "The group to which the person was assigned.", lambda one: one.assigned_group)
@@ -176,7 +186,9 @@ TIMING = [
     _of_answer("shown_ms", "How long the sentence was shown, or each of its words in turn.", _durations),
 ]
 ATTEMPTS = _of_answer(
-    "attempts", "How many tries a practice item took. The response is the first.", lambda one: one.display.get("attempts", 1)
+    "attempts",
+    "How many tries a practice item took. The response is the first.",
+    lambda one: one.display.get("attempts", 1),
 )
 # No factor has ever had one of these names, whether or not its experiment has the column.
 RESERVED_NAMES = {

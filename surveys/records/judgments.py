@@ -1,7 +1,7 @@
 """A survey's table of judgments, which joins answers, items, people and parts. Every download and analysis reads it."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import batched
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -79,7 +79,12 @@ class JudgmentTable:
             sentences = [self.materials.as_seen(sentence, revision) for sentence in stimulus.sentences]
             seen = Seen(part, stimulus, sentences, stimulus.order_of(shown), name, levels)
             questioned = stimulus.questioned
-            scoring = (part_index, seen.order, questioned is not None, questioned.question_answer if questioned else None)
+            scoring = (
+                part_index,
+                seen.order,
+                questioned is not None,
+                questioned.question_answer if questioned else None,
+            )
             described.append(Described(stimulus, self._values(seen, escape), scoring))
         return described
 
@@ -111,14 +116,16 @@ class JudgmentTable:
         trials = Trial.objects.ended().filter(participant__in=participants).order_by("participant", "position")
         as_text = [Cast(field, TextField()) for field in ("value", "replies", "display")]
         moment = Substr(Cast("answered_at", TextField()), 1, len("2009-03-01 12:00:00"))
-        return list(trials.values_list("participant", "position", "part", "shown", "outcome", *as_text, "rt_ms", moment))
+        return list(
+            trials.values_list("participant", "position", "part", "shown", "outcome", *as_text, "rt_ms", moment)
+        )
 
     def rows(self, escape: Escape = lambda value: value) -> Iterator[Row]:
         """`escape` is applied to every value that may be a user's text."""
         in_column_order = self._in_column_order()
 
         # Stimuli and answers recur, so each one's columns are worked out once.
-        @lru_cache(maxsize=None)
+        @cache
         def described(part: int, shown: str, revision: int) -> list[Described]:
             return self._described(part, numbers_in(shown), revision, escape)
 

@@ -33,7 +33,12 @@ def refusal_by_state(experiment: Experiment) -> str | None:
 
 
 def place_or_refusal(
-    experiment: Experiment, group: str, *, over_address_quota: bool = False, has_id: bool = False, on_paper: bool = False
+    experiment: Experiment,
+    group: str,
+    *,
+    over_address_quota: bool = False,
+    has_id: bool = False,
+    on_paper: bool = False,
 ) -> int | str:
     """A place, or the key in REFUSALS of why there is none.
 
@@ -121,7 +126,9 @@ def enrol(
     if screened_out and group:  # Their answer may be one that has no places.
         place = refusal_by_state(experiment) or 0
     else:
-        place = place_or_refusal(experiment, group, over_address_quota=over_address_quota, has_id=bool(platform_id), on_paper=on_paper)
+        place = place_or_refusal(
+            experiment, group, over_address_quota=over_address_quota, has_id=bool(platform_id), on_paper=on_paper
+        )
     if isinstance(place, str):
         raise Conflict(REFUSALS[place], place)
     consent = wording_of(experiment.design.language, experiment.design.wording)["consent"]

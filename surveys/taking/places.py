@@ -76,7 +76,9 @@ class Places:
         filled = self._people_by_list([*held, *lapsed])
         # Beyond one run of lists past the last place given, every list has already been offered.
         in_reach = range(min(self.planned, max(taken | lapsed, default=0) + cycle + 1))
-        return min(set(in_reach) - taken, key=lambda place: (place in lapsed, filled[place % cycle], place), default=None)
+        return min(
+            set(in_reach) - taken, key=lambda place: (place in lapsed, filled[place % cycle], place), default=None
+        )
 
     def quietest(self) -> int | None:
         """The planned place, of those that nobody has finished, on which nothing has happened for longest.

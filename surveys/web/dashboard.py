@@ -10,10 +10,10 @@ from django.shortcuts import render
 from experiments.access import viewable
 from experiments.base.links import reach
 from experiments.design.duration import estimated_minutes
-from experiments.storage.readiness import problems_of
 from experiments.design.hints import design_hints
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
+from experiments.storage.readiness import problems_of
 from experiments.web.quick_start import KINDS
 from experiments.web.requests import survey_link
 

@@ -20,7 +20,16 @@ from experiments.web.requests import survey_link
 
 from ..models import Participant
 from ..records.exclusions import broken_rule, is_reinstated
-from ..taking.paper import SKIPPED, add_sheets, as_typed, beyond_paper, discard_sheet, enter_sheet, task_on_paper, version_of
+from ..taking.paper import (
+    SKIPPED,
+    add_sheets,
+    as_typed,
+    beyond_paper,
+    discard_sheet,
+    enter_sheet,
+    task_on_paper,
+    version_of,
+)
 from ..taking.session import session_of
 from ..taking.texts import page_texts
 
@@ -114,7 +123,15 @@ def _question_rows(sheet: Participant, fields: dict[str, str | None]) -> list[di
     rows = []
     for question in worded_questions(sheet.experiment.design):
         ticks = _ticks(question, sheet.background.get(question.key))
-        rows.append({"key": question.key, "type": question.type, "text": question.text, "ticks": ticks.items(), "answer": fields[question.key]})
+        rows.append(
+            {
+                "key": question.key,
+                "type": question.type,
+                "text": question.text,
+                "ticks": ticks.items(),
+                "answer": fields[question.key],
+            }
+        )
     return rows
 
 

@@ -1,7 +1,5 @@
 """REST routes for taking a survey. They need no account."""
 
-from typing import Any
-
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -11,11 +9,11 @@ from rest_framework.views import APIView
 
 from experiments.base.errors import Conflict
 from experiments.design.questions import Background, opening_questions
-from experiments.design.validation import one_line
-from experiments.storage.recordings import audio_response
 from experiments.design.recruitment import ending, id_in, real_id
+from experiments.design.validation import one_line
 from experiments.models import Experiment, Recording, new_seed
 from experiments.rates.counting import source_of
+from experiments.storage.recordings import audio_response
 
 from ..assignment.seats import Seat
 from ..models import Participant

@@ -13,9 +13,9 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from experiments.access import viewable
-from experiments.storage.recordings import awaited_names
 from experiments.design.recruitment import PLATFORMS, ending, id_in, is_platform_preview
 from experiments.models import Experiment, Recording, materials_at, new_seed
+from experiments.storage.recordings import awaited_names
 
 from ..assignment.dealing import seat_for_list
 from ..models import consent_version

@@ -15,7 +15,8 @@ from analysis.stats import curves
 from analysis.stats.headline import Tests as StudyTests
 from analysis.stats.power import assumed_population, finds_effect
 from analysis.stats.simulation import Population, simulate
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 
 from ..stats.test_headline import answered
 from ..studies import GAP, THAT, design, noisy
@@ -32,7 +33,7 @@ def completed(study, job):
 
 
 def test_simulated_power_matches_the_sign_tests_own():
-    study = PowerStudy(ListPlan([FactorPlan("F", "ab")], "all", True), "forced-choice", [], 1.0)
+    study = PowerStudy(ListPlan([Factor("F", "ab")], "all", True), "forced-choice", [], 1.0)
     study.__dict__["population"] = Population(np.array([stats.logistic.ppf(0.85)]), {})
     curve = study.curve([12], [1], 1500)
     curve.advance(study.runner(), 60)
@@ -56,7 +57,7 @@ def test_only_by_default_does_a_unanimous_size_stop_early(asked, made):
 
 @pytest.mark.parametrize("task", ["yes-no", "likert", "slider"])
 def test_models_fitted_side_by_side_give_the_same_answers(task):
-    layout = planned_layout(ListPlan([FactorPlan("F", "ab"), FactorPlan("G", "ab")], "latin-square"), task, 16, 8)
+    layout = planned_layout(ListPlan([Factor("F", "ab"), Factor("G", "ab")], "latin-square"), task, 16, 8)
 
     def p_value(seed):
         study = simulate(layout, assumed_population(layout, (0, 1), 0.65, 7), np.random.default_rng(seed))
@@ -173,7 +174,7 @@ def test_resampling_finds_that_six_unanimous_speakers_are_enough(survey):
     [("all", 1, 1), ("between", 1, 1), ("between", 1, 3), ("between", 2, 1), ("all", 2, 6)],
 )
 def test_the_design_warning_agrees_with_the_best_possible_answers(owner, distribution, factors, sets):
-    list_plan = ListPlan([FactorPlan(name, "ab") for name in "FG"[:factors]], distribution)
+    list_plan = ListPlan([Factor(name, "ab") for name in "FG"[:factors]], distribution)
     for speakers in (4, 5, 6, 7, 8, 12):
         document = design(sets, [THAT, GAP][:factors], distribution=distribution, participants=speakers)
         problems = owner.get(

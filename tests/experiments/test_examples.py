@@ -2,9 +2,9 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from experiments.design.storage import document_of
 
 from experiments.design.proposal import propose
-from experiments.design.storage import document_of
 from experiments.files.materials import read_materials
 from experiments.models import Experiment
 from experiments.text.examples import leftovers, read_examples

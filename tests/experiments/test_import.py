@@ -8,9 +8,9 @@ import zipfile
 import pytest
 import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
+from experiments.design.storage import create_experiment, document_of
 
 from experiments.design.proposal import propose
-from experiments.design.storage import create_experiment, document_of
 from experiments.files.materials import read_materials
 from experiments.models import Experiment
 

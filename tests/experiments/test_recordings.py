@@ -6,7 +6,7 @@ from pathlib import PurePath
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.archive.format import AUDIO_FOLDER, RECORD
-from experiments.design.recordings import stored_audio
+from experiments.storage.recordings import stored_audio
 
 from ..analysis.test_archive import fetched, members, restore, zipped
 from ..encoders import encoded

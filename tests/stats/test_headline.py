@@ -12,17 +12,18 @@ from analysis.planning.layouts import planned_layout
 from analysis.stats import analyze
 from analysis.stats.headline import Tests as StudyTests
 from analysis.stats.simulation import with_answers
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 from experiments.tasks import TASKS
 
 LOW_AND_HIGH = {"binary": (0, 1), "points": (1, 7), "continuous": (5, 95)}
 
 
 def layout(distribution, speakers, sets, factors=1, task="yes-no"):
-    plans = [FactorPlan(name, "ab") for name in "FG"[:factors]]
+    plans = [Factor(name, "ab") for name in "FG"[:factors]]
     compares = TASKS[task].compares
     if compares:
-        plans.insert(0, FactorPlan("Choice", "ab"))
+        plans.insert(0, Factor("Choice", "ab"))
     return planned_layout(ListPlan(plans, distribution, compares), task, speakers, sets)
 
 
@@ -83,7 +84,7 @@ def test_an_all_or_nothing_cell_gives_a_finite_interval_that_agrees_with_p():
     [(("ab", "abc"), "latin-square", 12), (("ab",) * 3, "all", 8), (("ab",) * 3, "latin-square", 16)],
 )
 def test_unanimity_in_a_larger_design_stays_significant_at_eight_sets(levels, distribution, speakers):
-    factors = [FactorPlan(name, own) for name, own in zip("FGH", levels, strict=False)]
+    factors = [Factor(name, own) for name, own in zip("FGH", levels, strict=False)]
     study = planned_layout(ListPlan(factors, distribution), "yes-no", speakers, 8)
     tests = StudyTests.of(answered(study, range(study.conditions - 1)))
     assert (tests.scope, tests.headline(study.terms[-1]).significant) == ("speakers and sets", True)

@@ -9,7 +9,8 @@ from analysis.exports.documents import Findings, make_file
 from analysis.planning.power import PowerStudy
 from analysis.stats import DataError, analyze
 from analysis.stats.curves import CurvePoint
-from experiments.design.lists import FactorPlan, ListPlan
+from experiments.design.document import Factor
+from experiments.design.lists import ListPlan
 from experiments.tasks import TASKS, Task
 
 from .data import COLUMNS, data_of
@@ -79,7 +80,7 @@ def test_a_new_task_is_analysed_like_a_known_one_and_reported_in_its_own_words(n
 
 
 def test_a_new_task_can_be_planned():
-    plan = ListPlan([FactorPlan("F", "ab")], "all")
+    plan = ListPlan([Factor("F", "ab")], "all")
     study = PowerStudy(plan, "stars", [], effect=2.0, scale_points=5)
     assert len(study.population.thresholds) == 4
     assert study.runner()(CurvePoint(speakers=24, sets=4))
