@@ -1,11 +1,10 @@
-from typing import TYPE_CHECKING
-
 from django.db import models
 
 from experiments.models import Experiment
 
-if TYPE_CHECKING:
-    from .importing.imported import Imported
+# These load pandas, which few requests need.
+lazy from .importing.imported import Imported
+lazy from .importing.storage import unpacked
 
 
 class Dataset(models.Model):
@@ -17,8 +16,6 @@ class Dataset(models.Model):
     revision = models.PositiveIntegerField(default=0)  # rises with every remapping
 
     def unpacked(self) -> Imported:
-        from .importing.storage import unpacked  # pandas, which few requests need
-
         return unpacked(bytes(self.content))
 
 

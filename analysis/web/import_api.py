@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from rest_framework import serializers
@@ -22,9 +22,9 @@ from experiments.models import Experiment
 from ..importing.mapping import Mapping, MappingError, results_table
 from ..models import Dataset
 from ..stats.inputs import DataError
-
-if TYPE_CHECKING:
-    from ..importing.imported import Imported
+lazy from ..datasets import create_import, replace_mapping
+lazy from ..importing.imported import Imported
+lazy from ..importing.tidy import import_table, remapped
 
 MOST_CELLS = 48
 
@@ -68,9 +68,6 @@ class Imports(APIView):
     parser_classes = (MultiPartParser,)
 
     def post(self, request: Request) -> Response:
-        from ..datasets import create_import
-        from ..importing.tidy import import_table
-
         upload = request.FILES.get("file")
         if upload is None:
             raise ValidationError({"file": ["Send a results file."]})
@@ -87,9 +84,6 @@ class ImportMapping(APIView):
         return Response(_described(dataset, dataset.unpacked()))
 
     def patch(self, request: Request, pk: int) -> Response:
-        from ..datasets import replace_mapping
-        from ..importing.tidy import remapped
-
         experiment = editable(request, pk, or_imported=True)
         dataset = _dataset_of(experiment)
         asked = RemappingSerializer().run_validation(request.data)
