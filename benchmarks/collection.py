@@ -25,14 +25,14 @@ def ours():
     return sum(map(len, judgments_csv(Experiment.objects.get(pk={pk}), False, False).streaming_content))
 
 def raw():
+    texts = {{str(number): one.text for number, one in Experiment.objects.get(pk={pk}).materials.sentences.items()}}
     with connection.cursor() as cursor:
-        cursor.execute('''SELECT p.number, p.state, c.list_number, t.position, g.label, s.number, s.text, c.condition,
+        cursor.execute('''SELECT t.shown, p.number, p.state, p.place, t.position, t.part, t.outcome,
             t.value, t.rt_ms, CAST(t.answered_at AS text)
             FROM surveys_trial t JOIN surveys_participant p ON p.id = t.participant_id
-            JOIN experiments_sentence s ON s.id = t.first_id JOIN experiments_cell c ON c.sentence_id = s.id
-            JOIN experiments_sentenceset g ON g.id = c.set_id WHERE p.experiment_id = {pk}''')
+            WHERE p.experiment_id = {pk}''')
         while rows := cursor.fetchmany(2000):
-            csv.writer(io.StringIO()).writerows(rows)
+            csv.writer(io.StringIO()).writerows((*row, texts[row[0]]) for row in rows)
 
 def seconds(action):
     started = time.process_time()

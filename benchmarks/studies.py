@@ -11,18 +11,25 @@ import random
 from django.db import connection, transaction
 from django.utils import timezone
 from experiments.models import Experiment
+from surveys.models import numbers_in
 from surveys.taking.enrolment import enrol
-experiment, generator = Experiment.objects.get(pk={pk}), random.Random({seed})
-materials, (low, high) = experiment.materials, experiment.answer_range
-means = {{pk: generator.gauss(1.2 * text.text.endswith(("a.", "a?")), 0.6) for pk, text in materials.sentences.items()}}
+experiment = Experiment.objects.get(pk={pk})
+generator = random.Random({seed})
+low, high = experiment.design.main_task.answer_range
+sentences = experiment.materials.sentences
+means = {{number: generator.gauss(1.2 * one.text.endswith(("a.", "a?")), 0.6) for number, one in sentences.items()}}
 with transaction.atomic(), connection.cursor() as cursor:
     for _ in range(experiment.planned_participants):
-        lenient, keen, rows = generator.gauss(0, 0.8), generator.gauss(1, 0.4), []
-        for pk, first, second in enrol(experiment).trials.values_list("pk", "first", "second"):
-            felt = keen * (means[second] - means[first] if second else means[first]) + generator.gauss(0, 1.7)
-            felt += 0 if second else lenient
-            rows.append((low + round((high - low) / (1 + 2.7 ** -felt)), timezone.now(), pk))
-        cursor.executemany("UPDATE surveys_trial SET value = %s, answered_at = %s WHERE id = %s", rows)
+        lenient = generator.gauss(0, 0.8)
+        keen = generator.gauss(1, 0.4)
+        rows = []
+        for pk, shown in enrol(experiment).trials.values_list("pk", "shown"):
+            first, *rivals = (means[number] for number in numbers_in(shown))
+            felt = keen * (rivals[0] - first) if rivals else keen * first + lenient
+            felt += generator.gauss(0, 1.7)
+            rows.append((str(low + round((high - low) / (1 + 2.7 ** -felt))), timezone.now(), pk))
+        update = "UPDATE surveys_trial SET outcome = 'answered', value = %s, answered_at = %s WHERE id = %s"
+        cursor.executemany(update, rows)
     experiment.participants.update(state="complete")
 """
 

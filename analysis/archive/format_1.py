@@ -57,7 +57,9 @@ def _trial(old: TrialOne, is_complete: bool) -> ArchivedTrial:
 
 def _participant(old: ParticipantOne) -> ArchivedParticipant:
     trials = [_trial(trial, old.state == "complete") for trial in old.trials]
-    return ArchivedParticipant(**msgspec.structs.asdict(old) | {"trials": trials})
+    fields = msgspec.structs.asdict(old)
+    fields["trials"] = trials
+    return ArchivedParticipant(**fields)
 
 
 def read_format_1(stored: bytes) -> Record:
@@ -67,4 +69,6 @@ def read_format_1(stored: bytes) -> Record:
         numbers = _numbers(old.design)
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError("its design is malformed") from error
-    return Record(**msgspec.structs.asdict(old) | {"participants": participants, "numbers": numbers})
+    fields = msgspec.structs.asdict(old)
+    fields["participants"] = participants
+    return Record(**fields, numbers=numbers)

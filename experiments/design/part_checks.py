@@ -27,9 +27,9 @@ def _contents(part: PartMaterials) -> Iterator[Problem]:
         yield Problem("no-feedback", "Feedback needs practice items that are marked as good or bad.", blocking=True)
     if settings.feedback and not part.task.has_right_answers:
         yield Problem("no-feedback", "Its task has no right answers, so it can give no feedback.", blocking=True)
-    if settings.display in ("words", "self-paced"):
-        if wordless := [one.caption for stimulus in part.stimuli for one in stimulus.sentences if not one.text]:
-            yield Problem("no-words", f"“{wordless[0]}” has no text to show word by word.", blocking=True)
+    wordless = [one.caption for stimulus in part.stimuli for one in stimulus.sentences if not one.text]
+    if wordless and settings.display in ("words", "self-paced"):
+        yield Problem("no-words", f"“{wordless[0]}” has no text to show word by word.", blocking=True)
 
 
 def _samples(materials: Materials, part: PartMaterials) -> Iterator[Problem]:

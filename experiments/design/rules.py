@@ -191,7 +191,7 @@ def check_task_suits_dealing(design: Design) -> None:
 
 
 def _with_one_predicted(contrast: Contrast, task: Task) -> Contrast:
-    """Where a set's sentences are compared, one level of the first factor is predicted to win. By default, its first."""
+    """Where sentences are compared, one level of the first factor is predicted to win: by default, its first."""
     choice = contrast.factors[0]
     if len(choice.levels) not in task.sizes or choice.between_speakers or choice.between_sets:
         raise ValidationError(

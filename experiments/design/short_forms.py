@@ -101,10 +101,9 @@ def _set(data: Any) -> Document:
 
 
 def _item(data: Any) -> Document:
-    if isinstance(data, dict):
-        given = dict(data)
-    else:
-        given = {"sentences": data if isinstance(data, list) else [data]}
+    if not isinstance(data, dict):
+        data = {"sentences": data if isinstance(data, list) else [data]}
+    given = dict(data)
     stated = clean_text(given.pop("expected", None) or "", "What is expected", 60)
     expected = stated_expectation(stated)
     if stated and not expected:

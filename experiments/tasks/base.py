@@ -4,11 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
-Measurement = Literal["binary", "points", "continuous"]
+Measurement = Literal["binary", "points", "continuous", "ratio", "nominal", "text"]
 
 
 class AnswerError(ValueError):
     """An answer or a scale doesn't suit its task. The message is for the user."""
+
+
+def whole_number(given: Any, lowest: int, highest: int) -> int:
+    if type(given) not in (int, float) or given not in range(lowest, highest + 1):
+        raise AnswerError(f"Give a whole number from {lowest} to {highest}.")
+    return int(given)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Task:
     is_typed_text: ClassVar[bool] = False  # If so, as a further question it is a comment, which anonymising erases.
     paper_control: ClassVar[str] = ""  # the template of a printed item's answer, if it can be printed
     has_end_labels: ClassVar[bool] = False
+    has_options: ClassVar[bool] = False  # If so, its labels are the answers themselves.
     has_chosen_points: ClassVar[bool] = False
     paper_keys: ClassVar[dict[str, int]] = {}  # what is typed for each answer, if not its number
 
@@ -84,10 +91,7 @@ class Task:
 
     def read(self, given: Any, sentences: int = 1) -> Any:
         """The answer as it is stored, to a trial that showed so many sentences."""
-        lowest, highest = self.answer_range
-        if type(given) not in (int, float) or given not in range(lowest, highest + 1):
-            raise AnswerError(f"Give a whole number from {lowest} to {highest}.")
-        return int(given)
+        return whole_number(given, *self.answer_range)
 
     def response(self, answer: Any, order: Sequence[int]) -> Any:
         """The answer as it is analysed. `order` has, for each sentence as shown, its place in the item."""

@@ -155,11 +155,12 @@ class SettingsForm(forms.Form):
 
     def _add_texts(self) -> None:
         used = {self.design.task, *(part.task for part in self.stored.design.parts)}
-        unused = tuple(task.wording_key("") for name, task in TASKS.items() if name not in used)
+        kinds = (*TASK_TEXT_NAMES, "instructions_on_paper")
+        unused = {task.wording_key(kind) for name, task in TASKS.items() if name not in used for kind in kinds}
         self.main_keys = {*TEXT_NAMES, *map(self.design.main_task.wording_key, TASK_TEXT_NAMES)}
         english = default_wording("en")
         texts = wording_of(self.design.language, self.design.wording)
-        self.texts = {key: text for key, text in texts.items() if not key.endswith(unused)}
+        self.texts = {key: text for key, text in texts.items() if key not in unused}
         for key, text in self.texts.items():
             rows = {"rows": 2 + len(text) // 70, "dir": "auto"}
             self.fields[f"text_{key}"] = forms.CharField(

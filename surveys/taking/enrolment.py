@@ -94,7 +94,7 @@ def _earlier(experiment: Experiment, start_key: str, platform_id: str, id_was_ty
 
 
 def _count_start(experiment: Experiment, source: str) -> bool:
-    """Whether its source has started more than were planned. A class behind one address still keeps to the cap and lists."""
+    """Whether its source has started more than were planned."""
     starts = counting.count(timedelta(days=1), "start", experiment.pk, source)
     planned = experiment.planned_participants
     if starts > SPARE_STARTS + 2 * planned:

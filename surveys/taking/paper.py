@@ -130,7 +130,8 @@ def version_of(sheet: Participant) -> str:
 def _refuse_if_different(stored: dict[str, Any], entered: dict[str, Any]) -> None:
     if places := [place for place in stored | entered if stored.get(place) != entered.get(place)]:
         raise Conflict(
-            f"This sheet was saved somewhere else after you opened it, and yours differs in {abbreviated_list(places, 10)}. "
+            "This sheet was saved somewhere else after you opened it, "
+            f"and yours differs in {abbreviated_list(places, 10)}. "
             "Nothing was changed. Check those against the paper, then save again to use yours.",
             "stale",
         )

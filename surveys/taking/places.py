@@ -88,8 +88,8 @@ class Places:
         """
         settled = self._held_by(counted() | (unfinished() & Q(on_paper=True)))
         unsettled = set(range(self.planned)) - set(settled)
-        activity = self._people(unfinished()).values_list("place")
-        activity = activity.annotate(last=Max(Coalesce("trials__answered_at", "started_at")))
+        last_act = Max(Coalesce("trials__answered_at", "started_at"))
+        activity = self._people(unfinished()).values_list("place").annotate(last=last_act)
         last_active = {place: last for place, last in activity if last}
         # A group with no quota may have planned places that nobody ever took. They come last, so as to leave no gap.
         never_taken = NEVER if not self.group or self.quota else timezone.now()

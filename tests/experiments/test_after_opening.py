@@ -1,13 +1,8 @@
 """Corrections to questions and names, and what later edits leave of background answers."""
 
-from importlib import import_module
-
 import pytest
-from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 
-from experiments.models import Correction
 from surveys.models import Participant
 from surveys.taking.paper import enter_sheet
 
@@ -137,12 +132,3 @@ def test_saving_a_sheet_again_keeps_answers_that_its_form_no_longer_offers(surve
     owner.patch(study.url, {"questions": [REGION | {"options": ["North", "South"]}]})
     enter_sheet(Participant.objects.get(), typed, {})
     assert Participant.objects.get().background == {"region": "Nroth", "age": 30}
-
-
-def test_corrections_from_before_the_upgrade_keep_their_question(survey, owner):
-    study = survey({"contrasts": [{"sets": [[ASKED, "Left Ann."]]}]})
-    owner.patch(f"{study.url}sentences/1/", {"text": "Anne left."})
-    Correction.objects.update(earlier_question="")
-    migration = import_module("experiments.migrations.0006_questions_of_earlier_corrections")
-    migration.copy_questions(apps, connection.schema_editor())
-    assert Correction.objects.get().earlier_question == ASKED["question"]

@@ -40,7 +40,7 @@ def test_what_is_fetched_can_be_sent_back(owner):
         (contrast(sets=[["A.", 7]]), "must be text"),
         (contrast(sets=[["A.", "B\x00"]]), "U+0000"),
         (contrast(sets=[["A.", "B" * 2001]]), "at most 2,000"),
-        (contrast(sets=[["A.", "B."]] * 10_001), "20,002 sentences"),
+        (contrast(sets=[["A.", "B."]] * 30_001), "60,002 sentences"),
         (contrast(factors=[THAT, THAT]), "Two factors are called"),
         (contrast(factors=[{"name": "F", "levels": ["a", "a"]}]), "twice"),
         (contrast(factors=[{"name": n, "levels": list("abc")} for n in "FGH"]), "27 conditions"),

@@ -2,11 +2,12 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from experiments.design.storage import document_of
 
 from experiments.design.proposal import propose
+from experiments.design.short_forms import document_of
 from experiments.files.materials import read_materials
 from experiments.models import Experiment
+from experiments.storage.corrections import correct_sentence
 from experiments.text.examples import leftovers, read_examples
 from experiments.text.marks import worse_among
 from experiments.text.pasted import pasted_sets, read_paste
@@ -161,7 +162,7 @@ def sets_and_stars(contrast):
 def test_the_quick_start_and_the_editor_read_alike(owner, layout):
     owner.post("/new/yes-no/", {"sets": laid_out(layout), "open": ""}, format="multipart")
     experiment = Experiment.objects.get()
-    assert sets_and_stars(document_of(experiment)["contrasts"][0]) == (SETS, [1])
+    assert sets_and_stars(document_of(experiment.design)["contrasts"][0]) == (SETS, [1])
     assert experiment.state == "open"
     rows = owner.post("/api/examples/", {"text": laid_out(layout)}).json()["rows"]
     assert [[cell["text"] for cell in row] for row in rows] == SETS
@@ -190,7 +191,7 @@ def test_glosses_between_lettered_lines_are_refused(owner):
 def test_fillers_lose_their_numbers_and_keep_their_judgments(owner):
     fillers = "(9) *Kettle the boiled.\n(10) ✓It rained.\n11\tIt snowed.\nOf the the.\tbad"
     owner.post("/new/yes-no/", {"sets": "One.\nTwo.", "fillers": fillers, "draft": ""}, format="multipart")
-    assert document_of(Experiment.objects.get())["fillers"] == [
+    assert document_of(Experiment.objects.get().design)["fillers"] == [
         {"sentences": ["Kettle the boiled."], "expected": "bad"},
         {"sentences": ["It rained."], "expected": "good"},
         "It snowed.",
@@ -227,7 +228,7 @@ def test_an_import_that_is_to_show_its_marks_can_open(owner):
     form = {"file": SimpleUploadedFile("a.txt", content), "signature": f"a.txt:{len(content)}", "keep_marks": "on"}
     owner.post("/import/", form | {"accept": ""}, format="multipart")
     assert owner.post(f"/api/experiments/{Experiment.objects.get().pk}/open/").status_code == 200
-    assert document_of(Experiment.objects.get())["contrasts"][0]["sets"][0] == [
+    assert document_of(Experiment.objects.get().design)["contrasts"][0]["sets"][0] == [
         "Who left?",
         "<keep>*</keep>Who that left?",
     ]
@@ -239,13 +240,13 @@ def test_a_correction_may_not_add_one(survey, owner, text):
     refusal = owner.patch(f"{study.url}sentences/1/", {"text": text})
     assert "participants would see" in refusal.json()["text"][0]
     owner.post(f"/experiments/{study.id}/sentences/1/", {"text": text}, format="multipart")
-    assert Experiment.objects.get().sentences.get(number=1).text == "Set 1 version a."
+    assert Experiment.objects.get().materials.sentences[1].text == "Set 1 version a."
 
 
 def test_a_survey_that_opened_with_a_star_can_be_corrected_and_archived(survey, owner):
     study = survey(sets=1)
     study.take()
-    Experiment.objects.get().sentences.filter(number=1).update(text="*Set 1 vresion a.")
+    correct_sentence(Experiment.objects.get(), 1, {"text": "*Set 1 vresion a."}, author=None)
     assert owner.patch(f"{study.url}sentences/1/", {"text": "*Set 1 version a."}).status_code == 200
     archive = SimpleUploadedFile("old.zip", study.download("archive.zip?answers=1"))
     assert owner.post("/api/archives/", {"file": archive}, format="multipart").json()["state"] == "closed"

@@ -8,11 +8,12 @@ import zipfile
 import pytest
 import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
-from experiments.design.storage import create_experiment, document_of
 
 from experiments.design.proposal import propose
+from experiments.design.short_forms import document_of
 from experiments.files.materials import read_materials
 from experiments.models import Experiment
+from experiments.storage.saving import create_experiment
 
 from ..studies import GAP, THAT
 
@@ -187,8 +188,8 @@ def stray_cell():
         (lambda: bytes(range(256)) * 9, "not a spreadsheet"),
         (lambda: b"PK\x03\x04 broken", "can't be opened"),
         (lambda: b"a" * (50 * 2**20 + 1), "larger than 50 MB"),
-        (lambda: "".join(f"A b {n}.\tC d {n}.\n" for n in range(10_001)), "more than 20,000"),
-        (lambda: b"A b.\n" * 2_000_000, "more than 20,000"),
+        (lambda: "".join(f"A b {n}.\tC d {n}.\n" for n in range(30_001)), "more than 60,000"),
+        (lambda: b"A b.\n" * 2_000_000, "more than 60,000"),
         (lambda: b"a,b\n1,2\n3,4", "No sentences"),
         (zip_bomb, "unpacks to more than"),
         (stray_cell, "stray cell"),
@@ -227,7 +228,9 @@ def test_an_export_reads_back_identically(owner, task):
     }
     experiment = create_experiment(owner.user, document)
     exported = b"".join(owner.get(f"/api/experiments/{experiment.pk}/materials.csv").streaming_content)
-    assert document_of(create_experiment(owner.user, proposed(exported, task).document)) == document_of(experiment)
+    assert document_of(create_experiment(owner.user, proposed(exported, task).document)) == document_of(
+        experiment.design
+    )
 
 
 def test_the_page_saves_nothing_until_it_is_accepted_and_follows_changed_columns(owner):
@@ -242,7 +245,7 @@ def test_the_page_saves_nothing_until_it_is_accepted_and_follows_changed_columns
     assert b"9 sentences" in preview.content
     assert not Experiment.objects.exists()
     post(accept="", signature=preview.context["signature"], **{"use-0-3": "factor"})
-    factors = document_of(Experiment.objects.get(title="pilot"))["contrasts"][0]["factors"]
+    factors = document_of(Experiment.objects.get(title="pilot").design)["contrasts"][0]["factors"]
     assert factors[-1]["name"] == "verb"
     assert factors[-1]["between_sets"]
 

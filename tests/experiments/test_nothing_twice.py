@@ -21,7 +21,8 @@ def draft(owner):
 
 
 def texts(draft):
-    return sorted(draft.sentences.values_list("text", flat=True))
+    draft.refresh_from_db()
+    return sorted(sentence.text for sentence in draft.materials.sentences.values())
 
 
 def by_page(owner, draft, file, **fields):

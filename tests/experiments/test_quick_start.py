@@ -1,6 +1,6 @@
 import pytest
 
-from experiments.design.storage import document_of
+from experiments.design.short_forms import document_of
 from experiments.models import Experiment
 from experiments.text.pasted import pasted_sets, read_paste
 
@@ -34,7 +34,7 @@ def submit(client, kind, **fields):
 
 def test_a_pasted_two_by_two_needs_nothing_else(owner):
     submit(owner, "yes-no", sets="A.\tB.\tC.\t*D.")
-    document = document_of(experiment := Experiment.objects.get())
+    document = document_of(experiment := Experiment.objects.get().design)
     assert experiment.state == "open"
     assert (document["contrasts"][0]["sets"], document["contrasts"][0]["starred"]) == (
         [["A.", "B.", "C.", "D."]],
@@ -64,7 +64,7 @@ def test_settings_page_changes_what_participants_read(survey, owner, visitor):
         if field.value() not in (None, False)
     }
     owner.post(f"/experiments/{study.id}/settings/", values | {"text_title": "Sätze <3"}, format="multipart")
-    assert [question["key"] for question in Experiment.objects.get().questions] == [
+    assert [question.key for question in Experiment.objects.get().design.questions] == [
         "native",
         "native_language",
         "training",

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import pytest
 
-from experiments.design.assembly import assemble
-from experiments.design.document import DocumentSerializer
-from surveys.assignment.dealing import items_at, lists_at
+from experiments.design.materials import Materials
+from experiments.design.reading import read_design
+from surveys.assignment.dealing import arranged
 from surveys.assignment.ordering import in_order
+from surveys.assignment.seats import Seat
 
 from ..studies import THAT, sets_of
 
@@ -43,14 +44,14 @@ def random_materials(generator):
         "practice": items("Practice", 2),
         "checks": items("Check", 2),
     }
-    return assemble(DocumentSerializer().run_validation(document))
+    return Materials(read_design(document))
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_orders_keep_every_rule_that_the_materials_allow(seed):
     materials = random_materials(random.Random(seed))
     for place in range(4):
-        items = items_at(materials, seed, place)
+        items = list(arranged(Seat(materials, seed, place), materials.parts[0]))
         order = in_order(items, place)
         assert order == in_order(items, place)
         assert sorted(item.key for item in order) == sorted(item.key for item in items)
@@ -68,21 +69,22 @@ def test_orders_keep_every_rule_that_the_materials_allow(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_sentences_conditions_and_sides_are_balanced(seed):
     materials = random_materials(random.Random(seed))
-    dealt = [items_at(materials, seed, place) for place in range(72)]
-    for index, contrast in enumerate(materials.contrasts):
-        own = [[item for item in items if item.contrast == index] for items in dealt]
-        firsts = Counter(item.sentences[0].id for items in own for item in items)
-        assert set(firsts.values()) == {72 // contrast.list_count // (1 + materials.forced_choice)}
-        for items in own:
-            conditions = Counter(item.condition for item in items).values()
+    (part,) = materials.parts
+    dealt = [arranged(Seat(materials, seed, place), part) for place in range(72)]
+    for contrast in materials.contrasts:
+        own = [{one: shown for one, shown in trials.items() if one.contrast == contrast.index} for trials in dealt]
+        firsts = Counter(shown[0] for trials in own for shown in trials.values())
+        assert set(firsts.values()) == {72 // contrast.list_count // part.task.sentences_shown}
+        for trials in own:
+            conditions = Counter(stimulus.condition for stimulus in trials).values()
             assert max(conditions) - min(conditions) <= 1
-            predicted_first = sum(item.sentences[0].id < item.sentences[-1].id for item in items)
-            assert not materials.forced_choice or abs(2 * predicted_first - len(items)) <= 1
+            predicted_first = sum(shown[0] < shown[-1] for shown in trials.values())
+            assert not part.task.compares or abs(2 * predicted_first - len(trials)) <= 1
 
 
 def test_one_contrasts_list_says_nothing_about_anothers():
     contrasts = [{"name": str(n), "factors": [THAT], "sets": sets_of(2, 2, str(n))} for n in range(3)]
-    materials = assemble(DocumentSerializer().run_validation({"distribution": "latin-square", "contrasts": contrasts}))
-    combinations = Counter(tuple(lists_at(materials, 1, place)) for place in range(1600))
+    materials = Materials(read_design({"distribution": "latin-square", "contrasts": contrasts}))
+    combinations = Counter(tuple(Seat(materials, 1, place).lists) for place in range(1600))
     assert len(combinations) == 8
     assert max(combinations.values()) < 240

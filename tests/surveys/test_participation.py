@@ -23,7 +23,7 @@ def test_trials_give_no_hint_of_the_design(survey, visitor):
     study = survey(fillers=1)
     response = study.start()
     assert response.status_code == 201
-    assert all(set(trial) == {"position", "sentences"} for trial in response.json()["trials"])
+    assert all(set(trial) == {"position", "part", "sentences"} for trial in response.json()["trials"])
     page = visitor.get(study.link).content.decode()
     assert not any(word in page + study.link for word in ("Secret", "absent", "present"))
 
