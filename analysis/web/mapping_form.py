@@ -47,10 +47,6 @@ class ConditionRow(NamedTuple):
     levels: list[BoundField]
 
 
-def _short_number() -> forms.NumberInput:
-    return forms.NumberInput({"class": "short"})
-
-
 class MappingForm(forms.Form):
     """It opens as `start` has it: empty for a new file, and for an import its stored mapping."""
 
@@ -60,11 +56,9 @@ class MappingForm(forms.Form):
     split = LinesField(required=False)
     yes = forms.CharField(required=False)
     items = forms.CharField(required=False)
-    lowest = forms.FloatField(label="Lowest answer", required=False, widget=_short_number())
-    highest = forms.FloatField(label="Highest answer", required=False, widget=_short_number())
-    smallest_effect = forms.FloatField(
-        label="Smallest effect of interest, in log odds", required=False, widget=_short_number()
-    )
+    lowest = forms.FloatField(label="Lowest answer", required=False)
+    highest = forms.FloatField(label="Highest answer", required=False)
+    smallest_effect = forms.FloatField(label="Smallest effect of interest, in log odds", required=False)
     star = NamesField(required=False)
     keep = NamesField(required=False)
 
