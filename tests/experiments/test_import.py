@@ -228,7 +228,7 @@ def test_an_export_reads_back_identically(owner, task):
     }
     experiment = create_experiment(owner.user, document)
     exported = b"".join(owner.get(f"/api/experiments/{experiment.pk}/materials.csv").streaming_content)
-    assert document_of(create_experiment(owner.user, proposed(exported, task).document)) == document_of(
+    assert document_of(create_experiment(owner.user, proposed(exported, task).document).design) == document_of(
         experiment.design
     )
 

@@ -34,7 +34,8 @@ def submit(client, kind, **fields):
 
 def test_a_pasted_two_by_two_needs_nothing_else(owner):
     submit(owner, "yes-no", sets="A.\tB.\tC.\t*D.")
-    document = document_of(experiment := Experiment.objects.get().design)
+    experiment = Experiment.objects.get()
+    document = document_of(experiment.design)
     assert experiment.state == "open"
     assert (document["contrasts"][0]["sets"], document["contrasts"][0]["starred"]) == (
         [["A.", "B.", "C.", "D."]],
