@@ -107,6 +107,11 @@ class Task:
         approval = self.approval(response)
         return approval > 0.5 if expected == "good" else approval < 0.5
 
+    def right_ranges(self, expected: str, order: Sequence[int]) -> list[tuple[float, float]]:
+        """The answers that are right, as ranges with both their ends. A browser gives feedback by these."""
+        answers = range(len(order)) if self.compares else range(self.answer_range[0], self.answer_range[1] + 1)
+        return [(answer, answer) for answer in answers if self.is_right(self.response(answer, order), expected)]
+
     def from_paper(self, typed: str) -> Any:
         if self.paper_keys:
             return self.read(self.paper_keys.get(typed.lower()))

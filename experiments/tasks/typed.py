@@ -1,6 +1,8 @@
 """Tasks whose answer is typed."""
 
+import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from .base import AnswerError, Task
@@ -17,6 +19,8 @@ class Magnitude(Task):
     summary = "Speakers give each sentence a number, against a reference sentence that is worth 100."
     is_usual = False
     needs_reference = True
+    reference_value = REFERENCE_VALUE
+    largest = LARGEST_MAGNITUDE
     measurement = "ratio"
     action = "gave each {item} a number in proportion to its acceptability"
 
@@ -33,6 +37,11 @@ class Magnitude(Task):
         """A half for a sentence that is as good as the reference."""
         return response / (response + REFERENCE_VALUE)
 
+    def right_ranges(self, expected: str, order: Sequence[int]) -> list[tuple[float, float]]:
+        if expected == "good":
+            return [(math.nextafter(REFERENCE_VALUE, math.inf), LARGEST_MAGNITUDE)]
+        return [(0, math.nextafter(REFERENCE_VALUE, 0))]
+
 
 class TypedText(Task):
     name = "text"
@@ -41,6 +50,7 @@ class TypedText(Task):
     is_usual = False
     has_right_answers = False
     is_typed_text = True
+    longest = LONGEST_TYPED_ANSWER
     measurement = "text"
     action = "typed an answer for each {item}"
 
