@@ -22,6 +22,8 @@ from .latex import tables_document
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
+STYLESHEETS = ("base.css", "minijudge.css")
+
 FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
 
 
@@ -70,7 +72,7 @@ def _report(findings: Findings) -> str:
     context = {
         "title": findings.title,
         "date": findings.day.isoformat(),
-        "stylesheet": (ASSETS_DIR / "static/minijudge.css").read_text("utf-8"),
+        "stylesheet": "".join((ASSETS_DIR / "static" / name).read_text("utf-8") for name in STYLESHEETS),
         "result": result,
         "summary": summary_section(result),
         "sections": [findings.section(index) for index in range(len(result.contrasts))],
