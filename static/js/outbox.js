@@ -3,59 +3,52 @@
 import { Memory } from "./memory.js";
 import { pause, request } from "./network.js";
 
-// For a preview or a test run: it takes answers as the real one does, and sends and keeps none.
-export class Wastebasket {
+// For a preview or a test run: it takes answers, and sends and keeps none. The real one adds both.
+export class UnsentOutbox {
   constructor(ending) {
     this.ending = ending;
-    this.answered = new Set();
-    this.judgments = new Map();
+    this.memory = new Map();
   }
 
   has(position) {
-    return this.answered.has(position);
+    return Boolean(this.memory.get(position));
   }
 
-  hold(position, judgment) {
-    this.judgments.set(position, judgment);
+  // A trial is sent whole, and the results of its earlier steps wait here until then.
+  hold(key, result) {
+    if (!this.held(key)) this.memory.set(`held-${key}`, result);
   }
 
-  held(position) {
-    return this.judgments.get(position);
+  held(key) {
+    return this.memory.get(`held-${key}`);
   }
 
-  add(position) {
-    this.answered.add(position);
+  // The first answer to a trial stands, in whichever tab it was given.
+  add(position, answer) {
+    if (!this.has(position)) this.memory.set(position, answer);
   }
 }
 
-export class Outbox {
+export class Outbox extends UnsentOutbox {
   constructor(session, onChange) {
-    this.session = session;
+    super(session.ending); // The server gives it only when it holds every answer.
+    this.url = `/api/participants/${session.token}/`;
     this.onChange = onChange;
     this.memory = new Memory(session.token);
+    // A page of questions has a position, as a trial does.
+    this.positions = [...session.trials, ...(session.parts ?? [])].flatMap(({ position }) => position ?? []);
     this.stored = new Set(session.answered);
-    this.ending = session.ending; // The server gives it only when it holds every answer.
     this.sending = false;
     this.stuck = false;
     this.gone = false;
   }
 
   has(position) {
-    return this.stored.has(position) || this.memory.get(position) !== null;
+    return this.stored.has(position) || super.has(position);
   }
 
-  // A judgment is sent with the reply to its comprehension question, and waits here until then.
-  hold(position, judgment) {
-    if (!this.held(position)) this.memory.set(`held-${position}`, judgment);
-  }
-
-  held(position) {
-    return this.memory.get(`held-${position}`);
-  }
-
-  // The first answer to a trial stands, in whichever tab it was given.
   add(position, answer) {
-    if (!this.has(position)) this.memory.set(position, answer);
+    super.add(position, answer);
     this.send();
   }
 
@@ -64,6 +57,7 @@ export class Outbox {
     this.sending = true;
     for (let failures = 0, step; !this.gone && (step = this.nextStep()); ) {
       const { status, data } = await request(...step.request);
+      if (status === 400 && data.errors?.background) return this.askAgain(step.position);
       const isStored = status === 200 || data.code === "answered";
       if (isStored && step.position) this.stored.add(step.position);
       this.ending ??= data.ending;
@@ -76,11 +70,16 @@ export class Outbox {
     this.sending = false;
   }
 
+  // The researcher has changed the questions since this page loaded them.
+  askAgain(position) {
+    this.memory.remove(position);
+    location.reload();
+  }
+
   nextStep() {
-    const url = `/api/participants/${this.session.token}/`;
-    const position = this.session.trials.find((trial) => !this.stored.has(trial.position) && this.has(trial.position))?.position;
-    if (position) return { position, request: ["PUT", `${url}answers/${position}/`, this.memory.get(position)] };
+    const position = this.positions.find((one) => !this.stored.has(one) && this.has(one));
+    if (position) return { position, request: ["PUT", `${this.url}answers/${position}/`, this.memory.get(position)] };
     // Another tab may have sent the last answer, and so had the ending.
-    return this.stored.size === this.session.trials.length && !this.ending && { request: ["GET", url] };
+    return this.stored.size === this.positions.length && !this.ending && { request: ["GET", this.url] };
   }
 }

@@ -3,14 +3,13 @@
 import { byId, setFailing } from "./dom.js";
 import { Memory } from "./memory.js";
 import { pause, request } from "./network.js";
-import { Outbox, Wastebasket } from "./outbox.js";
-import { canPlay, playTestTone, preload, stop } from "./sound.js";
-import { TrialView } from "./trial-view.js";
+import { Outbox, UnsentOutbox } from "./outbox.js";
+import { backgroundIn } from "./survey/answering.js";
+import { Run } from "./survey/run.js";
 
-const TRIALS_AHEAD = 5;
 const RETURN_AFTER_MS = 5000;
 const DEAD_ENDS = ["declined", "full", "closed", "screened", "withdrawn", "no-sound"];
-const UNDER_WAY = ["trial", "question", "saving"];
+const UNDER_WAY = ["trial", "question", "screen", "saving"];
 const BEFORE_CONSENT = ["no-credit", "welcome"];
 const NO_PLACE = ["full", "closed", "paused"];
 const setup = JSON.parse(byId("setup").textContent);
@@ -19,14 +18,12 @@ const isReal = !setup.preview && !setup.test;
 const memory = new Memory(`${setup.slug}/${setup.platformId}`);
 const sessionUrl = () => `/api/participants/${memory.get("token")}/`;
 const on = (id, type, action) => byId(id)?.addEventListener(type, action);
-let session, outbox, ended, returnTimer;
-
-const view = new TrialView(show, (trial, given) => {
-  if (trial.question && !view.isAsking) outbox.hold(trial.position, given);
-  else outbox.add(trial.position, { ...outbox.held(trial.position), ...given });
-  setFailing("request", false);
-  advance();
-});
+// A plain survey is spared both of these.
+const [media, parts] = await Promise.all([
+  setup.hasMedia ? import("./survey/media.js") : undefined,
+  setup.hasParts ? import("./survey/parts.js") : undefined,
+]);
+let session, outbox, run, isThrough, ended, returnTimer;
 
 function show(name, { code, url } = {}) {
   byId("code-line").hidden = !code;
@@ -57,15 +54,18 @@ function returnToPlatform(url) {
 function advance() {
   if (ended) return;
   if (outbox.gone) return leave("unlinked");
-  const trial = session.trials.find(({ position }) => !outbox.has(position));
   byId("unsent").hidden = !outbox.stuck;
-  if (!trial) return outbox.ending ? show("finished", outbox.ending) : show("saving");
-  const coming = session.trials.slice(trial.position - 1, trial.position + TRIALS_AHEAD);
-  for (const url of coming.flatMap(({ audio }) => audio ?? [])) if (url) preload(url);
-  const isJudged = Boolean(outbox.held(trial.position));
-  if (trial === view.trial && isJudged === view.isAsking) return;
-  if (isJudged) view.ask(trial);
-  else view.show(trial, session.trials.length);
+  if (isThrough) show(outbox.ending ? "finished" : "saving", outbox.ending);
+  else if (!run || run.isOvertaken) runFromTheTop();
+}
+
+async function runFromTheTop() {
+  run?.stop();
+  const Kind = parts?.RunInParts ?? Run;
+  run = new Kind({ session, outbox, texts: setup.texts, media, showSection: show });
+  await run.take();
+  isThrough = true;
+  advance();
 }
 
 function begin(started) {
@@ -82,16 +82,10 @@ function begin(started) {
   advance();
 }
 
-function beginUnsaved(trials, ending = {}) {
-  session = { trials };
-  outbox = new Wastebasket(ending);
+function beginUnsaved(unsaved, ending = {}) {
+  session = unsaved;
+  outbox = new UnsentOutbox(ending);
   advance();
-}
-
-function background() {
-  const given = [...byId("about").querySelectorAll("[data-type]:not([type=radio]), [data-type]:checked")].filter(({ value }) => value);
-  const typed = ({ value, dataset }) => ({ "yes-no": value === "true", number: Number(value) })[dataset.type] ?? value;
-  return Object.fromEntries(given.map((input) => [input.name.replace("about-", ""), typed(input)]));
 }
 
 async function attempt(method, url, body, ...expected) {
@@ -101,7 +95,7 @@ async function attempt(method, url, body, ...expected) {
 }
 
 async function requestStart(details) {
-  const body = { consent: true, consent_version: setup.consentVersion, background: background(), ...details };
+  const body = { consent: true, consent_version: setup.consentVersion, ...details };
   byId("agree").disabled = true;
   const reply = await attempt("POST", setup.startUrl, body, 200, 201, 404, 409);
   byId("agree").disabled = false;
@@ -109,10 +103,11 @@ async function requestStart(details) {
   return reply;
 }
 
-async function start() {
+async function start(background) {
   // If the reply is lost, the same key gets the same place back.
   memory.set("start", memory.get("start") ?? [...crypto.getRandomValues(new Uint32Array(5))].join("-"));
   const { status, data } = await requestStart({
+    background,
     start_key: memory.get("start"),
     platform_id: byId("platform-id")?.value ?? setup.platformId,
     id_was_typed: Boolean(byId("platform-id")),
@@ -123,9 +118,9 @@ async function start() {
   else if (status === 409) show(data.code, data.ending);
 }
 
-async function startTestRun() {
-  const { status, data } = await requestStart({ test: true });
-  if (status === 200) beginUnsaved(data.trials, setup.test.finished);
+async function startTestRun(background) {
+  const { status, data } = await requestStart({ background, test: true });
+  if (status === 200) beginUnsaved(data, setup.test.finished);
   else if (status === 409) show(data.code, setup.test[data.code]);
 }
 
@@ -151,7 +146,7 @@ function forgetRecord() {
 
 function end() {
   ended = true;
-  stop();
+  run?.stop();
   clearTimeout(returnTimer);
   if (outbox) outbox.gone = true;
   if (isReal) forgetRecord();
@@ -168,14 +163,16 @@ function leave(name) {
 history.scrollRestoration = "manual";
 on("about", "submit", (event) => {
   event.preventDefault();
+  const background = backgroundIn(event.target);
+  if (!background) return;
   if (setup.preview) beginUnsaved(setup.preview);
-  else if (setup.test) startTestRun();
-  else start();
+  else if (setup.test) startTestRun(background);
+  else start(background);
 });
 on("without-credit", "click", () => show("welcome"));
 on("decline", "click", () => show("declined", setup.declined));
 on("test-tone", "click", () => {
-  playTestTone();
+  media.playTestTone();
   byId("agree").disabled = false;
 });
 on("comment", "focusin", () => clearTimeout(returnTimer));
@@ -203,6 +200,6 @@ on("next-speaker", "click", () => {
   location.reload();
 });
 
-if (!setup.audioTypes.every(canPlay) && !setup.refusal) show("no-sound");
+if (media && !setup.typesToPlay.every(media.canPlay) && !setup.refusal) show("no-sound");
 else if (isReal) resume();
 else show(setup.refusal ?? "welcome");

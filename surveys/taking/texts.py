@@ -3,10 +3,11 @@
 from typing import Any
 
 from experiments.design.document import Design
-from experiments.design.materials import PartMaterials
+from experiments.design.materials import Materials, PartMaterials
 from experiments.design.questions import opening_questions
 from experiments.models import Experiment
 from experiments.tasks import Task
+from experiments.text.prompts import slots_in
 from experiments.wording import direction, wording_language, wording_of
 
 
@@ -29,26 +30,52 @@ def prompt_of(design: Design, part: PartMaterials) -> str:
     return part.settings.prompt or wording_of(design.language, design.wording)[part.task.wording_key("prompt")]
 
 
-def page_texts(experiment: Experiment) -> dict[str, Any]:
-    design = experiment.design
+def fixed_prompt(design: Design, part: PartMaterials) -> str:
+    """Empty if it quotes attributes. Each trial then has its own, and the attributes' names are not sent."""
+    prompt = prompt_of(design, part)
+    return "" if slots_in(prompt) else prompt
+
+
+def opening_task(materials: Materials) -> type[Task] | None:
+    """The task that everyone begins with, if there is one. The welcome page explains it."""
+    judged = [part for part in materials.parts if part.settings.contents]
+    possible = set()
+    for part in judged:
+        rivals = [other for other in materials.parts if other.settings.balanced] if part.settings.balanced else [part]
+        possible.update(type(rival.task) for rival in rivals)
+        if not part.settings.group:
+            break
+    return possible.pop() if len(possible) == 1 else None
+
+
+def control_context(design: Design, part: PartMaterials, task: Task) -> dict[str, Any]:
+    """What the templates in surveys/answers/ can use. `task` is the part's, or that of a further question in it."""
     texts = wording_of(design.language, design.wording)
-    parts = experiment.materials.parts
-    first = next((part for part in parts if part.settings.contents), parts[0])
-    labels = labels_shown(first.task, texts)
-    # Where we lack the language and the researcher has not translated the texts, they are in English.
-    page_language = design.language if "agree" in design.wording else wording_language(design.language)
+    labels = labels_shown(task, texts)
     return {
-        "experiment": experiment,
-        "task": first.task,
+        "task": task,
         "texts": texts,
-        "instructions": texts[first.task.wording_key("instructions")],
-        "prompt": prompt_of(design, first),
-        "questions": opening_questions(design),
         "labels": labels,
-        "labelled_points": labelled_points(first.task, labels).items(),
         "labelled_throughout": any(labels[1:-1]),
-        "language": page_language,
-        "direction": direction(page_language),
+        "reference": part.settings.reference or design.reference,
         "sentence_language": design.language,
         "sentence_direction": direction(design.language),
+    }
+
+
+def page_texts(experiment: Experiment) -> dict[str, Any]:
+    design = experiment.design
+    parts = experiment.materials.parts
+    first = next((part for part in parts if part.settings.contents), parts[0])
+    control = control_context(design, first, first.task)
+    # Where we lack the language and the researcher has not translated the texts, they are in English.
+    page_language = design.language if "agree" in design.wording else wording_language(design.language)
+    return control | {
+        "experiment": experiment,
+        "instructions": control["texts"][first.task.wording_key("instructions")],
+        "prompt": prompt_of(design, first),
+        "questions": opening_questions(design),
+        "labelled_points": labelled_points(first.task, control["labels"]).items(),
+        "language": page_language,
+        "direction": direction(page_language),
     }

@@ -21,18 +21,34 @@ from ..assignment.dealing import seat_for_list
 from ..models import consent_version
 from ..taking.enrolment import refusal_by_state, refusal_for_visitor
 from ..taking.session import unsaved_session
-from ..taking.texts import page_texts
+from ..taking.texts import fixed_prompt, opening_task, page_texts
 from .list_page import asked_list
 
 TEST_ID = "TEST"
+# The texts that scripts put on the page.
+TEXTS_FOR_ALL = ("next", "practice_over")
+TEXTS_FOR_MEDIA = ("play", "watch", "picture", "loading")
+TEXTS_FOR_PARTS = (
+    *("title", "about_you", "ready", "take_a_break", "use_keys", "self_paced"),
+    *("too_slow", "feedback_right", "feedback_wrong", "try_again"),
+)
 
 
 @lru_cache(maxsize=64)
 def _types_to_play(experiment: int, stamp: str) -> list[str]:
     """Kept, as a pool can have tens of thousands of recordings, and none that a design names is ever replaced."""
-    named = materials_at(experiment, stamp).media["audio"]
+    named = set(materials_at(experiment, stamp).files)
     recordings = Recording.objects.filter(experiment=experiment).values_list("name", "content_type")
-    return sorted({kind for name, kind in recordings if name in named and kind})
+    return sorted({kind for name, kind in recordings if name in named and kind.startswith(("audio/", "video/"))})
+
+
+def _texts_for_scripts(texts: dict[str, str], has_parts: bool, has_media: bool) -> dict[str, str]:
+    keys = list(TEXTS_FOR_ALL)
+    if has_parts:
+        keys += TEXTS_FOR_PARTS
+    if has_media:
+        keys += TEXTS_FOR_MEDIA
+    return {key: texts[key] for key in keys}
 
 
 def _page(request: HttpRequest, experiment: Experiment, setup: dict[str, Any], **context: Any) -> HttpResponse:
@@ -41,15 +57,24 @@ def _page(request: HttpRequest, experiment: Experiment, setup: dict[str, Any], *
     platform_id = setup["platformId"]
     platform = PLATFORMS[experiment.design.recruitment.platform]
     lacks_id = bool(platform.id_parameter) and not platform_id
-    has_audio = bool(experiment.materials.media["audio"])
+    materials = experiment.materials
+    has_parts = bool(experiment.design.parts)
+    has_media = bool(materials.files)
     context |= {
-        "has_audio": has_audio,
+        "has_parts": has_parts,
+        "has_audio": bool(materials.media["audio"]),
+        "needs_extra_styles": has_parts or has_media or not context["task"].is_usual,
+        "explains_task": opening_task(materials) is not None,
+        "prompt": fixed_prompt(experiment.design, materials.parts[0]),
         "asks_for_id": lacks_id and platform.id_can_be_typed,
         "shared_device": "shared" in request.GET,
         "setup": {
             "slug": experiment.slug,
             "lacksCredit": lacks_id and not platform.id_can_be_typed,
-            "audioTypes": _types_to_play(experiment.pk, experiment.stamp) if has_audio else [],
+            "hasParts": has_parts,
+            "hasMedia": has_media,
+            "typesToPlay": _types_to_play(experiment.pk, experiment.stamp) if has_media else [],
+            "texts": _texts_for_scripts(context["texts"], has_parts, has_media),
             "consentVersion": consent_version(context["texts"]["consent"]),
             "declined": ending(experiment.design.recruitment, "no_consent", platform_id),
             "startUrl": reverse("api-participants", args=[experiment.slug]),
@@ -113,5 +138,6 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     shown, lists = asked_list(request, experiment)
     seat = seat_for_list(experiment.materials, experiment.seed, shown)
     session = unsaved_session(experiment, seat, new_seed(), reverse("api-recordings", args=[pk]))
-    setup = {"platformId": TEST_ID, "preview": session["trials"]}
-    return _page(request, experiment, setup, previewing=True, shown_list=shown, lists=lists)
+    setup = {"platformId": TEST_ID, "preview": session}
+    groups = [group for group in (seat.assigned_group, seat.asked_group) if group]
+    return _page(request, experiment, setup, previewing=True, shown_list=shown, lists=lists, groups=groups)
