@@ -12,6 +12,7 @@ from analysis.jobs.plan_requests import PlanSerializer
 from analysis.stats.results import Result
 from analysis.web.import_api import RemappingSerializer
 from experiments.design.document import Design
+from experiments.design.reading import SUMMARY_KEYS
 from experiments.storage.renaming import Renaming
 from experiments.web.api import MergeSerializer
 from experiments.web.reading_api import ExamplesSerializer, LevelsSerializer
@@ -236,5 +237,6 @@ def _allow_short_forms(schemas: dict[str, Any]) -> None:
 def add_typed_schemas(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     schemas = msgspec.json.schema_components([Result, Design, Renaming], ref_template="#/components/schemas/{name}")[1]
     _allow_short_forms(schemas)
+    schemas["Design"]["properties"] |= {key: {"readOnly": True} for key in SUMMARY_KEYS}
     result["components"]["schemas"] |= schemas
     return result

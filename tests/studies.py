@@ -4,6 +4,7 @@ import csv
 import io
 import random
 import struct
+import zipfile
 
 THAT = {"name": "That", "levels": ["absent", "present"]}
 GAP = {"name": "Gap", "levels": ["object", "subject"]}
@@ -76,6 +77,10 @@ class Survey:
         response = self.researcher.get(self.url + name)
         assert response.status_code == 200
         return b"".join(response.streaming_content) if getattr(response, "streaming", False) else response.content
+
+    def archived(self, path):
+        with zipfile.ZipFile(io.BytesIO(self.download("archive.zip?answers=1"))) as archive:
+            return archive.read(path).decode()
 
     def rows(self, query=""):
         return csv_rows(self.download(f"judgments.csv{query}"))

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import IO, Any, cast
 
 import msgspec
@@ -90,9 +91,10 @@ def _record(experiment: Experiment, with_answers: bool) -> Record:
 
 
 def _anonymous_rows(table: JudgmentTable) -> Iterator[Iterable[Any]]:
-    when = table.columns.index("answered_at")
-    for row in chain([tuple(map(as_text, table.columns))], table.rows(as_text)):
-        yield row[:when] + row[when + 1 :]
+    """Without times, or what people typed about an item."""
+    comments = [f"reply_{key}" for part in table.materials.parts for key in part.comment_keys]
+    kept = itemgetter(*(index for index, name in enumerate(table.columns) if name not in ("answered_at", *comments)))
+    return map(kept, chain([tuple(map(as_text, table.columns))], table.rows(as_text)))
 
 
 def _description(experiment: Experiment, columns: Iterable[str]) -> dict[str, Any]:

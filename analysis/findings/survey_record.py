@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from experiments.design.document import Question, Role, Sentence
-from experiments.design.materials import ContrastMaterials, Materials
+from experiments.design.document import Design, Question, Role, Sentence
+from experiments.design.materials import ContrastMaterials, Materials, PartMaterials
 from experiments.design.questions import worded_questions
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
 from experiments.text.markup import to_html
 from experiments.text.words import word_spans
+from experiments.wording import wording_of
 from surveys.models import Participant
 from surveys.records.exclusions import rule_descriptions
-from surveys.taking.texts import page_texts
+from surveys.taking.texts import labelled_points, labels_shown, page_texts, prompt_of
 
 from ..words.examples import ExampleSentence
-from ..words.procedure import BackgroundTally, Dealing, Procedure
+from ..words.procedure import Asking, BackgroundTally, Dealing, PartRecord, Procedure
+
+MEDIA_NAMES = {"audio": "a recording", "image": "an image", "video": "a video"}
 
 
 def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedure:
@@ -31,10 +34,13 @@ def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedur
         for contrast in materials.contrasts
     ]
     targets = [materials.sentences[number] for number in set().union(*by_contrast)]
+    design = materials.design
+    studied = targets + [sentence for item in design.items for sentence in item.sentences]
+    grouping = [question.text for question in worded_questions(design) if question.groups]
     return Procedure(
         dealings={contrast.name: _dealing(contrast) for contrast in materials.contrasts},
-        item=_item_noun(targets),
-        spoken=_how_many_spoken(targets),
+        item=_item_noun(studied),
+        spoken=_how_many_spoken(studied),
         language=experiment.design.language,
         prompt=shown["prompt"],
         scale_labels=dict(shown["labelled_points"]),
@@ -52,6 +58,38 @@ def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedur
         platform=platform.name if platform.id_parameter else "",
         has_contexts=any(sentence.context for sentence in materials.sentences.values()),
         shares_sentences=sum(map(len, by_contrast)) > len(targets),
+        parts=[] if _is_plain(materials) else [_part_record(materials, part) for part in materials.parts],
+        has_balanced_order=_has_balanced_order(design),
+        assigned_groups=design.groups,
+        grouping_question=grouping[0] if grouping else "",
+    )
+
+
+def _has_balanced_order(design: Design) -> bool:
+    """Whether anyone gets two parts that change places."""
+    by_group = Counter(part.group for part in design.parts if part.balanced)
+    for_everyone = by_group.pop("", 0)
+    return for_everyone + max(by_group.values(), default=0) > 1
+
+
+def _is_plain(materials: Materials) -> bool:
+    design = materials.design
+    has_pictures = materials.media["image"] or materials.media["video"]
+    return design.main_task.is_usual and not (design.parts or design.items or has_pictures)
+
+
+def _part_record(materials: Materials, part: PartMaterials) -> PartRecord:
+    design = materials.design
+    labels = labels_shown(part.task, wording_of(design.language, design.wording))
+    reference = part.settings.reference or design.reference
+    sentences = [sentence for stimulus in part.stimuli for sentence in stimulus.sentences]
+    return PartRecord(
+        settings=part.settings,
+        asking=Asking(part.task, prompt_of(design, part), labelled_points(part.task, labels), reference),
+        trials=materials.trial_count(part),
+        pool=Counter(stimulus.source.role for stimulus in part.first_list),
+        media=[name for kind, name in MEDIA_NAMES.items() if any(getattr(sentence, kind) for sentence in sentences)],
+        has_contexts=any(sentence.context for sentence in sentences),
     )
 
 
@@ -63,9 +101,9 @@ def _dealing(contrast: ContrastMaterials) -> Dealing:
     return Dealing("groups" if contrast.plan.between_speakers else "all", contrast.list_count)
 
 
-def _item_noun(targets: list[Sentence]) -> Literal["sentence", "word", "recording"]:
+def _item_noun(targets: list[Sentence]) -> Literal["sentence", "word", "recording", "item"]:
     if not any(target.text for target in targets):
-        return "recording"
+        return "recording" if all(target.audio or target.video for target in targets) else "item"
     return "word" if all(len(word_spans(target.text)) <= 1 for target in targets) else "sentence"
 
 

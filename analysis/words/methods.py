@@ -9,6 +9,7 @@ from .findings import sentence_case
 from .names import condition_name, named, quoted
 from .numbers import count, listed
 from .procedure import BackgroundTally, Dealing, Procedure
+from .survey_parts import group_sentences, part_sentences
 from .verdicts import caveats
 
 
@@ -39,6 +40,7 @@ def _participants(result: Result, procedure: Procedure | None) -> Iterator[str]:
         yield f"Another {procedure.unfinished} started and did not finish."
     if procedure:
         yield from map(_background, procedure.background)
+        yield from group_sentences(procedure)
 
 
 def _background(tally: BackgroundTally) -> str:
@@ -65,7 +67,7 @@ def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
     elif contrasts:
         sets = sum(contrast.sets for contrast in contrasts)
         yield f"The materials were {count(sets, 'matched set')} of {noun}s, testing {len(contrasts)} contrasts."
-    if procedure and procedure.spoken != "none" and noun != "recording":
+    if procedure and procedure.spoken != "none" and not procedure.parts and noun != "recording":
         yield f"{'Each' if procedure.spoken == 'all' else 'Some'} had a recording, which was played before the answer."
 
     shown = "pair" if result.task_class.compares else noun
@@ -125,23 +127,32 @@ def _task(result: Result, procedure: Procedure | None) -> Iterator[str]:
         if any(contrast.has_prediction for contrast in result.contrasts):  # Only a file has no procedure.
             yield "The prediction was entered for this analysis after the answers had been collected."
         return
+    if procedure.parts:
+        yield from part_sentences(procedure)
+        yield from _particulars(procedure)
+        yield from _setting(procedure)
+        return
     yield from _other_items(procedure)
+    yield from _particulars(procedure)
     yield f"Participants {action}, in answer to the question {quoted(procedure.prompt)}."
     if procedure.scale_labels:
         labels = [f"{point} was labelled {quoted(label)}" for point, label in procedure.scale_labels.items()]
         yield f"On the scale, {listed(labels)}."
-    yield f"The survey's language was set to {quoted(procedure.language)}."
     yield from _presentation(result, procedure)
+    yield from _setting(procedure)
 
 
 def _other_items(procedure: Procedure) -> Iterator[str]:
     extras = {"filler": procedure.fillers, "practice item": procedure.practice, "attention check": procedure.checks}
     if added := listed([count(amount, noun) for noun, amount in extras.items() if amount]):
         yield f"Everyone was also given {added}."
-    if procedure.shares_sentences:
-        yield f"A {procedure.item} that served several contrasts was judged once."
     if procedure.has_contexts:
         yield f"A context was shown above each {procedure.item} that had one."
+
+
+def _particulars(procedure: Procedure) -> Iterator[str]:
+    if procedure.shares_sentences:
+        yield f"A {procedure.item} that served several contrasts was judged once."
     if procedure.questions:
         yield f"A comprehension question followed {count(procedure.questions, 'item')}."
     if procedure.corrected:
@@ -154,5 +165,9 @@ def _presentation(result: Result, procedure: Procedure) -> Iterator[str]:
         yield "Each participant had their own random order."
     if result.task_class.compares:
         yield "The sides of each pair were balanced."
+
+
+def _setting(procedure: Procedure) -> Iterator[str]:
+    yield f"The survey's language was set to {quoted(procedure.language)}."
     if procedure.on_paper:
         yield f"{count(procedure.on_paper, 'participant')} answered on paper."

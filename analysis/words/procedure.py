@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from experiments.design.document import Part, Role
+from experiments.tasks import Task
+
 
 @dataclass(frozen=True)
 class Dealing:
@@ -22,9 +25,27 @@ class BackgroundTally:
 
 
 @dataclass(frozen=True)
+class Asking:
+    task: Task
+    prompt: str
+    labels: dict[int, str]  # by point
+    reference: str
+
+
+@dataclass(frozen=True)
+class PartRecord:
+    settings: Part
+    asking: Asking
+    trials: int  # for one participant
+    pool: dict[Role, int]  # on one list, before any sampling
+    media: list[str]  # as in “an image”
+    has_contexts: bool
+
+
+@dataclass(frozen=True)
 class Procedure:
     dealings: dict[str, Dealing]  # by contrast
-    item: Literal["sentence", "word", "recording"]
+    item: Literal["sentence", "word", "recording", "item"]
     spoken: Literal["none", "some", "all"]  # of the targets, how many have a recording
     language: str
     prompt: str
@@ -41,3 +62,7 @@ class Procedure:
     platform: str
     has_contexts: bool
     shares_sentences: bool
+    parts: list[PartRecord] = field(default_factory=list)  # none in a plain survey of contrasts
+    has_balanced_order: bool = False
+    assigned_groups: list[str] = field(default_factory=list)
+    grouping_question: str = ""

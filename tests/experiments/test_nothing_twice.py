@@ -41,7 +41,7 @@ def test_a_second_file_is_added_once_and_removes_nothing(owner, draft, send, ite
     before = texts(draft)
     for _ in range(2):
         assert send(owner, draft, file_of("Second", items)).status_code == 200
-        assert {contrast.name: contrast.sets.count() for contrast in draft.contrasts.all()} == sizes
+        assert {contrast.name: len(contrast.sets) for contrast in Experiment.objects.get().design.contrasts} == sizes
         assert texts(draft)[:5] == before
         assert len(texts(draft)) == 10
 

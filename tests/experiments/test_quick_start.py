@@ -70,7 +70,7 @@ def test_settings_page_changes_what_participants_read(survey, owner, visitor):
         "native_language",
         "training",
     ]
-    assert Experiment.objects.get().wording == {"title": "Sätze <3"}
+    assert Experiment.objects.get().design.wording == {"title": "Sätze <3"}
     assert "Sätze &lt;3" in visitor.get(study.link).content.decode()
 
 
