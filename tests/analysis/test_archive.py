@@ -82,14 +82,17 @@ def test_a_design_comes_back_as_a_draft_with_its_audio(owner, stranger):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda record: record.update(format=2),
+        lambda record: record.update(format=3),
         lambda record: record.update(design={"task": "riddle"}),
         lambda record: record.update(recordings={"a.wav": "../../secret"}),
         lambda record: record.update(corrections=[{"sentence": 99, "text": "No.", "context": ""}]),
         lambda record: record["participants"][1].update(number=1),
         lambda record: record["participants"][1].update(lists=[9]),
-        lambda record: record["participants"][1]["trials"].append([99, None, 1, None, 5]),
-        lambda record: record["participants"][1]["trials"][0].__setitem__(2, 7),
+        lambda record: record["participants"][1]["trials"].append([0, [99], "answered", 1, 5, None, None]),
+        lambda record: record["participants"][1]["trials"][0].__setitem__(3, 7),
+        lambda record: record["participants"][1]["trials"][0].__setitem__(0, 1),
+        lambda record: record["participants"][1]["trials"][0].__setitem__(2, "guessed"),
+        lambda record: record["numbers"].pop(),
     ],
 )
 def test_a_spoilt_archive_is_refused_whole(survey, stranger, spoil):
