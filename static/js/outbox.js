@@ -57,7 +57,7 @@ export class Outbox extends UnsentOutbox {
     this.sending = true;
     for (let failures = 0, step; !this.gone && (step = this.nextStep()); ) {
       const { status, data } = await request(...step.request);
-      if (status === 400 && data.errors?.background) return this.askAgain(step.position);
+      if (status === 400 && data.background) return this.askAgain(step.position);
       const isStored = status === 200 || data.code === "answered";
       if (isStored && step.position) this.stored.add(step.position);
       this.ending ??= data.ending;

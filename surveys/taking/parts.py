@@ -68,13 +68,13 @@ class _Describer:
     def control(self, part: PartMaterials, task: Task, way_out: str) -> str:
         """`way_out` is the outcome of a button for giving no answer, if there is one."""
         context = control_context(self.viewing.materials.design, part, task)
-        return render_to_string("surveys/_control.html", context | {"way_out": way_out})
+        return render_to_string("surveys/_control.html", context | {"way_out": way_out}).strip()
 
     def questionnaire(self, part: PartMaterials, position: int) -> SentPart:
         by_key = {question.key: question for question in worded_questions(self.viewing.materials.design)}
         questions = [by_key[key] for key in part.settings.questions]
         context = {"questions": questions, "texts": self.texts, "insist": True}
-        fields = render_to_string("surveys/_background.html", context)
+        fields = render_to_string("surveys/_background.html", context).strip()
         return SentPart(part.settings.name, self.intro(part), questions=fields, position=position)
 
     def follow_ups(self, part: PartMaterials) -> Iterator[SentFollowUp]:

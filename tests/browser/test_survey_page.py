@@ -1,7 +1,6 @@
 """How other survey tools have failed their participants, tried in a real browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ..server import wait_for
@@ -9,21 +8,7 @@ from ..studies import csv_rows, design
 from ..surveys.test_around_the_trials import PROLIFIC, SONA_URL
 from ..surveys.test_places import PROLIFIC_PREVIEW
 from .conftest import begin, expect_finished, ready_trial
-
-PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
-
-
-def answer(page, times=1, key="1"):
-    seen = []
-    for _ in range(times):
-        seen += ready_trial(page)
-        page.keyboard.press(key)
-    return seen
-
-
-def assert_accessible(page):
-    found = Axe().run(page)
-    assert not found.violations_count, found.generate_report()
+from .taking import PHONE, answer, assert_accessible
 
 
 def test_offline_answers_survive_a_reload_and_the_code_waits_for_the_server(site, new_page):
