@@ -23,7 +23,8 @@ from surveys.web.participant_api import StartSerializer
 
 from .accounts.tokens import TokenSerializer
 
-OBJECT, LIST = {"type": "object"}, {"type": "array", "items": {"type": "object"}}
+OBJECT = {"type": "object"}
+LIST = {"type": "array", "items": OBJECT}
 FILE = {"type": "string", "format": "binary"}
 
 

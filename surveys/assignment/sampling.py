@@ -21,7 +21,7 @@ from .seeded import derived_seed, shuffled
 ALWAYS_GIVEN = (Role.CHECK, Role.PRACTICE)
 
 
-class Slot(NamedTuple):
+class PoolEntry(NamedTuple):
     """A position on every list of a contrast, or among the part's other stimuli."""
 
     contrast: ContrastMaterials | None
@@ -30,10 +30,10 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Slots that have the same number of lists. A run of places reads one stretch, and so covers each list."""
+    """Entries that have the same number of lists. A run of places reads one stretch, and so covers each list."""
 
     list_count: int
-    strata: list[list[Slot]]  # by condition or role
+    strata: list[list[PoolEntry]]  # by condition or role
     size: int
 
 
@@ -47,27 +47,27 @@ def _always_given(part: PartMaterials) -> list[Stimulus]:
 
 @lru_cache(maxsize=32)
 def _pools(part: PartMaterials) -> list[Pool]:
-    strata: dict[int, dict[Hashable, list[Slot]]] = defaultdict(lambda: defaultdict(list))
+    strata: dict[int, dict[Hashable, list[PoolEntry]]] = defaultdict(lambda: defaultdict(list))
     for contrast in part.contrasts:
         for position, stimulus in enumerate(contrast.by_list.get(1, [])):
-            strata[contrast.list_count][contrast.index, stimulus.condition].append(Slot(contrast, position))
+            strata[contrast.list_count][contrast.index, stimulus.condition].append(PoolEntry(contrast, position))
     always = set(_always_given(part))
     for position, stimulus in enumerate(part.others):
         if stimulus not in always:
-            strata[1][stimulus.source.role].append(Slot(None, position))
+            strata[1][stimulus.source.role].append(PoolEntry(None, position))
     return [Pool(lists, list(own.values()), sum(map(len, own.values()))) for lists, own in strata.items()]
 
 
 @lru_cache(maxsize=64)
-def _interleaved(pool: Pool, seed: int) -> list[Slot]:
+def _interleaved(pool: Pool, seed: int) -> list[PoolEntry]:
     """Shuffled so that any stretch has each condition, and the fillers, in proportion."""
     generator = Random(seed)
     placed = []
     for stratum in pool.strata:
         offset = generator.random()
-        placed += [((rank + offset) / len(stratum), slot) for rank, slot in enumerate(shuffled(stratum, generator))]
-    placed.sort(key=lambda entry: entry[0])
-    return [slot for _, slot in placed]
+        placed += [((rank + offset) / len(stratum), entry) for rank, entry in enumerate(shuffled(stratum, generator))]
+    placed.sort(key=lambda pair: pair[0])
+    return [entry for _, entry in placed]
 
 
 def _shares(pools: list[Pool], count: int) -> list[int]:
@@ -81,7 +81,7 @@ def _shares(pools: list[Pool], count: int) -> list[int]:
     return shares
 
 
-def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[Slot]:
+def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[PoolEntry]:
     """`first` is the part that the stretch starts in."""
     reader = seat.turn // pool.list_count
     if first.settings.group not in seat.materials.design.groups:

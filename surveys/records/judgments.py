@@ -10,7 +10,7 @@ import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast, Substr
 
-from experiments.design.materials import Shown, Stimulus
+from experiments.design.materials import Shown
 from experiments.models import Experiment
 
 from ..models import Participant, Trial, numbers_in
@@ -22,13 +22,22 @@ TRIALS_PER_QUERY = 20_000
 MOST_PEOPLE_PER_QUERY = 500
 
 
+class Scoring(NamedTuple):
+    """All that an answer's columns depend on, besides the answer."""
+
+    part: int
+    order: Shown
+    is_questioned: bool
+    right_reply: bool | None
+
+
 class Described(NamedTuple):
     """One place in the design that a trial fills, with its columns' values."""
 
-    stimulus: Stimulus
+    contrast: int | None
+    list_number: int
     values: Row
-    # All that its answers' columns depend on, besides the answer: the part, the order shown, and its question.
-    scoring: tuple[int, Shown, bool, bool | None]
+    scoring: Scoring
 
 
 def _decoded(stored: str | None) -> Any:
@@ -79,16 +88,14 @@ class JudgmentTable:
             sentences = [self.materials.as_seen(sentence, revision) for sentence in stimulus.sentences]
             seen = Seen(part, stimulus, sentences, stimulus.order_of(shown), name, levels)
             questioned = stimulus.questioned
-            scoring = (
-                part_index,
-                seen.order,
-                questioned is not None,
-                questioned.question_answer if questioned else None,
-            )
-            described.append(Described(stimulus, self._values(seen, escape), scoring))
+            right_reply = questioned.question_answer if questioned else None
+            scoring = Scoring(part_index, seen.order, questioned is not None, right_reply)
+            described.append(Described(stimulus.contrast, stimulus.list_number, self._values(seen, escape), scoring))
         return described
 
-    def _given(self, scoring: Row, outcome: str, value: str | None, replies: str | None, display: str | None) -> Given:
+    def _given(
+        self, scoring: Scoring, outcome: str, value: str | None, replies: str | None, display: str | None
+    ) -> Given:
         part_index, order, is_questioned, right_reply = scoring
         part = self.materials.parts[part_index]
         answer = _decoded(value)
@@ -138,8 +145,9 @@ class JudgmentTable:
             for pk, position, part, shown, outcome, value, replies, display, rt_ms, moment in self._trials(batch):
                 person, lists, revision = people[pk]
                 answered_at = moment and f"{moment[:10]}T{moment[11:]}Z"
-                for stimulus, values, scoring in described(part, shown, revision):
-                    list_number = lists[stimulus.contrast or 0]
-                    if stimulus.contrast is None or stimulus.list_number == list_number:
+                for contrast, on_list, values, scoring in described(part, shown, revision):
+                    list_number = lists[contrast or 0]
+                    if contrast is None or on_list == list_number:
                         answer = answered(scoring, outcome, value, replies, display)
-                        yield in_column_order((*person, *values, *answer, list_number, position, rt_ms, answered_at))
+                        trial = (list_number, position, rt_ms, answered_at)
+                        yield in_column_order(person + values + answer + trial)

@@ -41,7 +41,7 @@ def described(experiment: Experiment, participants: Sequence[Participant]) -> li
                 "comment": one.comment,
                 "background": one.background,
                 "never_varied": len(values) >= FEWEST_TO_VARY and len(set(values)) == 1,
-                "assigned_group": one.seat.assigned_group,
+                "assigned_group": "" if one.state == Participant.State.SCREENED_OUT else one.seat.assigned_group,
             }
         )
     return rows

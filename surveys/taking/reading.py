@@ -26,7 +26,7 @@ class Display(msgspec.Struct, omit_defaults=True):
     attempts: Annotated[int, msgspec.Meta(ge=1, le=10_000)] = 1  # at a practice item that is repeated until right
 
 
-class Answer(NamedTuple):
+class StoredAnswer(NamedTuple):
     """As a trial stores it."""
 
     outcome: str
@@ -87,7 +87,7 @@ def read_display(given: Any) -> dict[str, Any] | None:
         return msgspec.to_builtins(converted(given, Display, "The display")) or None
 
 
-def read_answer(data: Any, part: PartMaterials, sentences: int) -> Answer:
+def read_answer(data: Any, part: PartMaterials, sentences: int) -> StoredAnswer:
     sent = data if isinstance(data, dict) else {}
     outcome = sent.get("outcome", Outcome.ANSWERED.value)
     if outcome not in outcomes_of(part):
@@ -95,4 +95,4 @@ def read_answer(data: Any, part: PartMaterials, sentences: int) -> Answer:
     value = _value("value", part.task, sent.get("value"), sentences) if outcome == Outcome.ANSWERED else None
     replies = read_replies(sent.get("replies") or {}, part)
     replies |= read_replies({COMPREHENSION: sent.get("question_answer")}, part)
-    return Answer(outcome, value, _rt_ms(sent.get("rt_ms")), replies or None, read_display(sent.get("display")))
+    return StoredAnswer(outcome, value, _rt_ms(sent.get("rt_ms")), replies or None, read_display(sent.get("display")))
