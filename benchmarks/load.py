@@ -19,8 +19,9 @@ from tests.studies import GAP, THAT, design
 
 ARRIVAL_SECONDS, SETS, FILLERS = 30, 16, 24
 FILES = [
-    "minijudge.css",
-    *(f"js/{name}.js" for name in ["survey", "dom", "memory", "network", "outbox", "sound", "trial-view"]),
+    "base.css",
+    "survey.css",
+    *(f"js/{name}.js" for name in ["survey", "dom", "memory", "network", "outbox", "survey/answering", "survey/run"]),
 ]
 
 

@@ -12,6 +12,7 @@ from experiments.base.assets import ASSETS_DIR
 PAGES = {
     "tutorial.md": "Tutorial",
     "designing.md": "Designing",
+    "trials.md": "Parts and trials",
     "collecting.md": "Collecting",
     "results.md": "Results",
     "methods.md": "Methods",

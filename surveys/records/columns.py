@@ -92,7 +92,7 @@ def _durations(given: Given) -> str:
 SIDES = ("first", "second")
 LIST = Column("list", "The list of sentences that the participant was given.")
 ORDER = Column("order", "The trial's position for this participant, from 1.")
-RT_MS = Column("rt_ms", "Milliseconds from showing the trial to the answer.")
+RT_MS = Column("rt_ms", "Milliseconds to the answer, from the prompt; in a part, from the end of any recording.")
 ANSWERED_AT = Column("answered_at", "When the answer was stored.")
 LEADING = [
     _of_person("participant", "The participant's number, in order of starting.", lambda person: person.record.number),
