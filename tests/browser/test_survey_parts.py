@@ -193,7 +193,8 @@ def test_every_further_control_fits_a_small_phone_and_passes_axe(site, new_page,
         page.get_by_label(texts[f"prompt_{task}"]).fill(typed)
         check_and_tap(page.locator("#next"))
     expect(page.get_by_text(texts["finished"])).to_be_visible()
-    rows = study.rows()
-    assert [rows[0]["response"], rows[1]["chosen"], rows[2]["response"], rows[3]["response"]] == [
-        *("False", "C.", "50", "Uno.")
-    ]
+    option, choice, magnitude, text = study.rows()
+    assert option["response"] == "False"
+    assert choice["chosen"] == "3"
+    assert magnitude["response"] == "50"
+    assert text["response"] == "Uno."
