@@ -100,11 +100,13 @@ def test_every_task_fits_a_small_phone_and_passes_axe(site, new_page, options, s
     assert min(int(row["response"]) for row in study.rows()) >= top
 
 
-def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page):
-    study = site.survey({"language": "he", "contrasts": [{"sets": [["Google היא חברה.", "Google חברה היא."]]}]})
+@pytest.mark.parametrize("task", ["yes-no", "slider"])
+def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page, task):
+    contrasts = [{"sets": [["Google היא חברה.", "Google חברה היא."]]}]
+    study = site.survey({"task": task, "language": "he", "contrasts": contrasts})
     page, responses = new_page(), []
     page.on("response", lambda response: responses.append(response))
-    ready_trial(begin(page, study.link))
+    begin(page, study.link).locator("#stimulus .sentence").wait_for()
     assert all(response.url.startswith(site.url) for response in responses)
     # What went over the wire, headers included.
     sizes = [response.request.sizes() for response in responses]

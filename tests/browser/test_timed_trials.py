@@ -130,3 +130,31 @@ def test_a_trial_during_which_the_tab_was_hidden_is_flagged(site, new_page):
     answer(page, 2)
     expect_finished(page)
     assert column(study, "tab_hidden") == ["1", "0"]
+
+
+def test_chosen_keys_work_by_their_place_and_only_in_their_own_part(site, new_page):
+    study = site.survey(items_in({"keys": ["f", "j"]}, {}, items=["One."]))
+    page = begin(new_page(), study.link)
+    go_on(page)
+    ready_trial(page)
+    page.locator("#stimulus").dispatch_event("keydown", {"key": "ت", "code": "KeyJ"})
+    answer(page, key="1")
+    expect_finished(page)
+    assert column(study, "response") == ["0", "1"]
+
+
+def test_a_timed_choice_leaves_numbered_buttons_and_a_timed_slider_starts_unset(site, new_page):
+    timed = {"display": "timed", "display_ms": 100}
+    choice = timed | {"task": "forced-choice", "contents": ["fillers"]}
+    study = site.survey(items_in(choice, timed | {"task": "slider"}, fillers=[["A.", "B."]]))
+    page = begin(new_page(), study.link)
+    go_on(page)
+    assert ready_trial(page) == ["", ""]
+    page.get_by_role("button", name="2").click()
+    go_on(page, "Move the slider")
+    for key in ("ArrowRight", "ArrowLeft"):
+        page.locator("#slider[data-answer='']:visible").wait_for()
+        page.keyboard.press(key)
+        answer(page, key="Enter")
+    expect_finished(page)
+    assert column(study, "response")[1:] == ["51", "49"]

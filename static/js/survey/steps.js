@@ -10,7 +10,6 @@ const TOO_SLOW_MS = 1200;
 // After so many time-outs in a row they have probably left their seat, and the rest would run out without them.
 const MOST_TIME_OUTS = 3;
 const section = byId("trial");
-let controlShown = null;
 let timeOuts = 0;
 
 // Timed trials run only in the tab that was last used. Nor does one start by itself after a reload.
@@ -18,12 +17,6 @@ let isInUse = false;
 addEventListener("storage", ({ key, newValue }) => {
   if (key?.endsWith(":tab-in-use") && newValue) isInUse = false;
 });
-
-// One that is already there stays, and so keeps the focus.
-function setControl(html) {
-  if (html !== controlShown) byId("control").replaceChildren(document.createRange().createContextualFragment(html));
-  controlShown = html;
-}
 
 function isRight(trial, { value, outcome }) {
   return !outcome && trial.right.some(([lowest, highest]) => lowest <= value && value <= highest);
@@ -100,14 +93,13 @@ export class RunOfSteps extends Run {
     section.classList.add("showing");
     byId("stimulus").replaceChildren();
     byId("prompt").className = promptClass;
-    setControl(control);
+    byId("control").replaceChildren(document.createRange().createContextualFragment(control)); // This runs its scripts.
     this.enterTrial(trial, prompt);
   }
 
   async present(trial) {
     const { part } = this;
     const startedAt = performance.now();
-    const focused = document.activeElement;
     this.prepare(trial, trial.prompt ?? part.prompt, part.control ?? "");
     const files = await this.filesOf(trial);
     if (files) files.canReplay = !part.is_timed;
@@ -119,7 +111,6 @@ export class RunOfSteps extends Run {
 
     section.classList.remove("showing");
     assignKeys(section, part.keys);
-    if (byId("control").contains(focused)) focused.focus({ preventScroll: true });
     const answering = this.listen(section);
     await this.unlessStopped(Promise.resolve(showing.played));
     const guardMs = part.is_timed ? 0 : startedAt + SETTLE_MS - performance.now();
@@ -169,7 +160,7 @@ export class RunOfSteps extends Run {
     const replies = [];
     for (const [index, { key, control, optional }] of (this.part.follow_ups ?? []).entries()) {
       if (outcome === "timed-out" || (outcome === "cant-rate" && !optional)) continue;
-      const ask = () => this.askBeside(trial, trial.follow_up_prompts[index], control);
+      const ask = () => this.askBeside(trial, trial.follow_up_prompts[index], control, "further");
       const { value } = await this.step(`${trial.position}-reply-${key}`, ask);
       replies.push([key, value]);
     }
@@ -179,11 +170,9 @@ export class RunOfSteps extends Run {
   // The item is in sight again, apart from whatever of it was timed.
   async askBeside(trial, prompt, control, promptClass) {
     const { display, context_ms } = this.part;
-    controlShown = null;
     this.prepare(trial, prompt, control, promptClass);
     if (!display) this.draw(context_ms ? { ...trial, contexts: undefined } : trial, await this.filesOf(trial), false);
     section.classList.remove("showing");
-    byId("stimulus").focus({ preventScroll: true });
     return this.answer(section);
   }
 }
