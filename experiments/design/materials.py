@@ -135,6 +135,13 @@ class PartMaterials:
         return [*targets.values(), *self.others]
 
     @cached_property
+    def always_given(self) -> list[Stimulus]:
+        """Checks and practice items count towards a sample, but are sampled only where there is nothing else."""
+        always = [stimulus for stimulus in self.others if stimulus.source.role in (Role.CHECK, Role.PRACTICE)]
+        has_room = len(always) < min(self.settings.sample or len(self.first_list), len(self.first_list))
+        return always if has_room else []
+
+    @cached_property
     def follow_up_tasks(self) -> dict[str, Task]:
         return {follow_up.key: task_of_follow_up(follow_up) for follow_up in self.settings.follow_ups}
 

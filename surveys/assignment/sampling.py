@@ -8,17 +8,14 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import gcd
+from math import ceil, gcd
 from random import Random
 from typing import NamedTuple
 
-from experiments.design.document import Role
-from experiments.design.materials import ContrastMaterials, PartMaterials, Stimulus
+from experiments.design.materials import ContrastMaterials, Materials, PartMaterials, Stimulus
 
 from .seats import Seat
 from .seeded import derived_seed, shuffled
-
-ALWAYS_GIVEN = (Role.CHECK, Role.PRACTICE)
 
 
 class Slot(NamedTuple):
@@ -38,20 +35,12 @@ class Pool:
 
 
 @lru_cache(maxsize=32)
-def _always_given(part: PartMaterials) -> list[Stimulus]:
-    """Checks and practice items count towards a sample, but are themselves sampled only where there is nothing else."""
-    always = [stimulus for stimulus in part.others if stimulus.source.role in ALWAYS_GIVEN]
-    has_room = len(always) < min(part.settings.sample or len(part.first_list), len(part.first_list))
-    return always if has_room else []
-
-
-@lru_cache(maxsize=32)
 def _pools(part: PartMaterials) -> list[Pool]:
     strata: dict[int, dict[Hashable, list[Slot]]] = defaultdict(lambda: defaultdict(list))
     for contrast in part.contrasts:
         for position, stimulus in enumerate(contrast.by_list.get(1, [])):
             strata[contrast.list_count][contrast.index, stimulus.condition].append(Slot(contrast, position))
-    always = set(_always_given(part))
+    always = set(part.always_given)
     for position, stimulus in enumerate(part.others):
         if stimulus not in always:
             strata[1][stimulus.source.role].append(Slot(None, position))
@@ -97,7 +86,7 @@ def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
     """Parts that must not repeat each other share one stretch, and each takes its own piece of it."""
     materials = seat.materials
     chain = max((materials.chain_up_to(other) for other in materials.parts), key=lambda one: (part in one, len(one)))
-    always = _always_given(chain[0])
+    always = chain[0].always_given
     pools = _pools(chain[0])
     shares = [_shares(pools, max(materials.trial_count(link) - len(always), 0)) for link in chain]
     own = chain.index(part)
@@ -110,3 +99,18 @@ def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
             listed = contrast.by_list.get(seat.lists[contrast.index], []) if contrast else chain[0].others
             stimuli += listed[position : position + 1]  # A draft's list may have a gap there.
     return stimuli
+
+
+def places_needed(materials: Materials, part: PartMaterials, judgments: int) -> int | None:
+    """For each trial of a part that shares no stretch to be judged so often. None if the sample never reaches some."""
+    pools = _pools(part)
+    shares = _shares(pools, materials.trial_count(part) - len(part.always_given))
+    if not all(shares):
+        return None
+    places = 0
+    for pool, share in zip(pools, shares, strict=True):
+        readers = ceil(judgments * pool.size / share)
+        if part.settings.group not in materials.design.groups:
+            readers = ceil(readers / materials.group_count)
+        places = max(places, readers * pool.list_count * materials.group_count)
+    return places
