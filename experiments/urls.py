@@ -1,6 +1,7 @@
 from django.urls import path
 
 from .web import api, correction_pages, pages, reading_api, sentence_api, sentence_pages, settings_page, sharing
+from .web.outline import page as outline_page
 
 urlpatterns = [
     # Pages
@@ -10,6 +11,12 @@ urlpatterns = [
     path("experiments/<int:pk>/duplicate/", pages.duplicate, name="duplicate"),
     path("experiments/<int:pk>/import/", sentence_pages.import_materials, name="import"),
     path("experiments/<int:pk>/open/", pages.open_survey, name="open"),
+    path("experiments/<int:pk>/outline/", outline_page.outline, name="outline"),
+    path("experiments/<int:pk>/outline/arrange/", outline_page.arrange, name="outline-arrange"),
+    path("experiments/<int:pk>/outline/groups/", outline_page.groups, name="outline-groups"),
+    path("experiments/<int:pk>/outline/part/", outline_page.part, name="outline-part"),
+    path("experiments/<int:pk>/outline/question/", outline_page.question, name="outline-question"),
+    path("experiments/<int:pk>/outline/task/", outline_page.task, name="outline-task"),
     path("experiments/<int:pk>/pause/", pages.pause_survey, name="pause"),
     path("experiments/<int:pk>/put-back/", sentence_pages.put_sentences_back, name="put-back"),
     path("experiments/<int:pk>/rename/", correction_pages.rename, name="rename"),
@@ -21,6 +28,8 @@ urlpatterns = [
     path("import/", sentence_pages.import_materials, name="import-new"),
     path("new/<slug:kind>/", pages.new_experiment, name="new-experiment"),
     path("new/<slug:kind>/reading/", pages.reading, name="new-experiment-reading"),
+    path("start/", pages.from_starting_point, name="starting-point"),
+    path("start/items/", pages.new_items, name="new-items"),
     # API
     path("api/experiments/", api.Experiments.as_view(), name="api-experiments"),
     path("api/experiments/<int:pk>/", api.OneExperiment.as_view(), name="api-experiment"),

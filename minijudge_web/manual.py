@@ -12,6 +12,7 @@ from experiments.base.assets import ASSETS_DIR
 PAGES = {
     "tutorial.md": "Tutorial",
     "designing.md": "Designing",
+    "parts.md": "Parts and groups",
     "collecting.md": "Collecting",
     "results.md": "Results",
     "methods.md": "Methods",

@@ -8,6 +8,7 @@ from .web import (
     participant_api,
     researcher_api,
     roster_page,
+    sample_page,
     survey_page,
 )
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("experiments/<int:pk>/anonymise/", roster_page.anonymise_all, name="anonymise"),
     path("experiments/<int:pk>/classroom/", in_person.classroom, name="classroom"),
     path("experiments/<int:pk>/lists/", list_page.show_list, name="lists"),
+    path("experiments/<int:pk>/outline/sample/", sample_page.sample_size, name="outline-sample"),
     path("experiments/<int:pk>/paper/", in_person.paper, name="paper"),
     path("experiments/<int:pk>/paper/<int:number>/", in_person.enter, name="enter-sheet"),
     path("experiments/<int:pk>/paper/print/", in_person.printable, name="printable"),

@@ -9,6 +9,7 @@ from .questions import TYPES
 SETTING_NAMES = {
     "title": "Your title",
     "distribution": "Who judges what",
+    "groups": "Assigned groups",
     "closes_at": "Closing time",
     "scale_points": "Points on the scale",
     "scale_labels": "Labels on the scale",
@@ -23,7 +24,28 @@ SETTING_NAMES = {
 }
 TEXT_NAMES = {"title": "Public title", "consent": "Consent", "advice": "Advice"}
 TASK_TEXT_NAMES = {"instructions": "Instructions", "prompt": "The question"}  # Their keys end in the task.
-FIELD_NAMES = {"audio": "recording", "question_answer": "the question's answer", "expected": "known to be"}
+FIELD_NAMES = {
+    "audio": "recording",
+    "question_answer": "the question's answer",
+    "expected": "known to be",
+    "intro": "introduction",
+    "contents": "what is judged",
+    "sample": "trials for each participant",
+    "fresh": "leaves out what was sampled earlier",
+    "group": "who gets it",
+    "break_every": "trials between breaks",
+    "scale_points": "points on the scale",
+    "scale_labels": "labels or options",
+    "prompt": "question on each trial",
+    "cant_rate": "offers “can't rate”",
+    "deadline_ms": "deadline in ms",
+    "follow_ups": "further questions",
+    "gap_ms": "blank screen in ms",
+    "fixation_ms": "fixation mark in ms",
+    "context_ms": "context alone in ms",
+    "display_ms": "time shown in ms",
+    "word_gap_ms": "gap between words in ms",
+}
 NOTHING = "(nothing)"
 
 
@@ -64,6 +86,11 @@ def _entry(entry: dict[str, Any]) -> str:
     if "admit" in entry:
         admit = entry["admit"] and f"admits {described(entry['admit'])}"
         pieces = [entry["key"], entry["text"], TYPES[entry["type"]], entry["options"], admit]
+        if entry["required"]:
+            pieces.append("required")
+        if entry["groups"]:
+            pieces.append("defines groups")
+        pieces += [f"at most {most} of {group}" for group, most in entry["quotas"].items()]
     elif "segments" in entry:
         pieces = [entry["segments"]]
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -11,13 +12,16 @@ from rest_framework.exceptions import ValidationError
 
 from .. import lifecycle
 from ..access import editable, viewable
+from ..design.materials import Materials
 from ..design.reading import read_design
 from ..design.validation import errors_of
 from ..models import Experiment
+from ..starting_points import starting_points
 from ..storage.readiness import problems_of
-from ..storage.saving import create_experiment, duplicate_experiment
+from ..storage.saving import create_experiment, create_from_design, duplicate_experiment
 from ..tasks.distributions import DISTRIBUTION_MENU
 from ..wording import language_names
+from .item_list import ItemListForm
 from .quick_start import KINDS, QuickStart
 from .repeats import made_once
 from .requests import owned_even_if_deleted, refusal_shown, say_once
@@ -77,6 +81,33 @@ def new_experiment(request: HttpRequest, kind: str) -> HttpResponse:
 @require_POST
 def reading(request: HttpRequest, kind: str) -> HttpResponse:
     return render(request, "experiments/_reading.html", _reading(_quick_start(request, kind)))
+
+
+def new_items(request: HttpRequest) -> HttpResponse:
+    """The page also sends its form while it is typed in, to show how the list is read."""
+    form = ItemListForm(request.POST or None, label_suffix="")
+    is_typing = "HX-Request" in request.headers
+    context: dict[str, Any] = {"form": form}
+    try:
+        if form.is_valid():
+            design = read_design(form.document())
+            if not is_typing:
+                return redirect(made_once(request, lambda: create_from_design(request.user, design)))
+            context["materials"] = Materials(design)
+        elif is_typing:
+            context["misread"] = [message for own in form.errors.values() for message in own]
+    except ValidationError as error:
+        context["misread" if is_typing else "errors"] = errors_of(error)
+    return render(request, "experiments/new_items.html#reading" if is_typing else "experiments/new_items.html", context)
+
+
+@require_POST
+def from_starting_point(request: HttpRequest) -> HttpResponse:
+    point = starting_points().get(request.POST.get("point", ""))
+    if point is None:
+        raise BadRequest
+    experiment = made_once(request, lambda: create_experiment(request.user, point.design))
+    return redirect("outline", experiment.pk)
 
 
 def _state_change(change: Callable[[Experiment], str | None]) -> Callable[[HttpRequest, int], HttpResponse]:

@@ -12,16 +12,16 @@ from django.utils import timezone
 from ..design.descriptions import TASK_TEXT_NAMES, TEXT_NAMES, text_name
 from ..design.document import OPEN_KEYS, SENTENCE_KEYS, Design, ExclusionRules, Recruitment
 from ..design.recruitment import PLATFORMS
-from ..design.short_forms import Document
+from ..design.short_forms import Document, as_json
 from ..models import Experiment
 from ..tasks import TASKS
 from ..tasks.distributions import DISTRIBUTION_MENU
 from ..tasks.ratings import end_labels
 from ..wording import default_wording, wording_of
-from .question_forms import question_forms
+from .question_forms import following_questions, question_forms
 
 SIGNER = signing.Signer(salt="settings page")
-SETTING_KEYS = [key for key in Design.__struct_fields__ if key not in (*SENTENCE_KEYS, "parts")]
+SETTING_KEYS = [key for key in Design.__struct_fields__ if key not in SENTENCE_KEYS]
 RULE_NAMES = ExclusionRules.__struct_fields__
 
 
@@ -43,7 +43,7 @@ def _shown_snapshot(experiment: Experiment, data: Any) -> Document:
     return snapshot
 
 
-def _typed_labels(labels: list[str]) -> str:
+def typed_labels(labels: list[str]) -> str:
     return "\n".join(labels if any(labels[1:-1]) else end_labels(labels)).rstrip()
 
 
@@ -124,7 +124,7 @@ class SettingsForm(forms.Form):
             **self.base,
             **self.base["exclusion_rules"],
             **self.base["recruitment"],
-            "scale_labels": _typed_labels(design.scale_labels),
+            "scale_labels": typed_labels(design.scale_labels),
             "closes_at": design.closes_at and design.closes_at.replace(second=0, microsecond=0),
             "shown": SIGNER.sign_object(snapshot, compress=True),
         }
@@ -151,6 +151,9 @@ class SettingsForm(forms.Form):
         for name, applies in applies_to_draft.items():
             if not (applies and self.is_draft):
                 del self.fields[name]
+        if task.has_options and "scale_labels" in self.fields:
+            self.fields["scale_labels"].label = "Answer options"
+            self.fields["scale_labels"].help_text = "Two to eight, one per line."
         self.fields["participants"].disabled = dealing.is_sealed and not self.is_draft
 
     def _add_texts(self) -> None:
@@ -227,12 +230,17 @@ class SettingsForm(forms.Form):
                 changed.append("scale_labels")
         return changed
 
+    def _new_question_keys(self) -> dict[str, str]:
+        return {row.initial["key"]: row.cleaned_data["key"] for row in self.questions if row.initial}
+
     def changes(self) -> Document:
         """The keys of the document that now differ from `base`."""
         typed = {name: self.cleaned_data[name] for name in self._changed_basics()}
         typed["wording"] = self._wording()
         typed["recruitment"] = {name: self.cleaned_data[name] for name in self.recruitment_names}
         typed["questions"] = [question for row in self.questions if (question := row.question())]
+        if self.design.parts:
+            typed["parts"] = as_json(following_questions(self.design.parts, self._new_question_keys()))
         if self.rule_names:
             typed["exclusion_rules"] = {name: self.cleaned_data[name] for name in self.rule_names}
         changes = {key: value for key, value in typed.items() if value != self.base[key]}

@@ -19,7 +19,7 @@ from .settings_form import SettingsForm
 CHOICE_PREFIX = "keep-"
 
 
-def _choices(request: HttpRequest) -> dict[str, str]:
+def clash_choices(request: HttpRequest) -> dict[str, str]:
     names = [name for name in request.POST if name.startswith(CHOICE_PREFIX)]
     return {name.removeprefix(CHOICE_PREFIX): str(request.POST[name]) for name in names}
 
@@ -30,11 +30,15 @@ def _refusal(request: HttpRequest, experiment: Experiment, form: SettingsForm) -
         return {"errors": ["Mend what is marked below."]}
     changes = form.changes()
     if too_late := form.fixed_meanwhile(changes):
+        if "parts" in too_late and not form.is_draft:
+            return {
+                "errors": ["A question that a questionnaire asks keeps its column name once the survey has opened."]
+            }
         names = ", ".join(setting_name(key).lower() for key in too_late)
         error = f"The survey opened while you were editing, so these can no longer change: {names}."
         return {"errors": [error, "Save again to keep your other changes."], "form": form.after_opening()}
     try:
-        merge_edits(experiment, request.user, form.base, changes, _choices(request))
+        merge_edits(experiment, request.user, form.base, changes, clash_choices(request))
     except Clashing as error:
         return {"errors": [str(error)], "clashes": error.clashes}
     except (ValidationError, Conflict) as error:
@@ -48,7 +52,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "experiment": experiment,
         "form": form,
-        "choices": _choices(request),
+        "choices": clash_choices(request),
         "languages": language_names(),
         "model_translated": is_model_translated(experiment.design.language),
     }

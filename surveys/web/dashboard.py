@@ -11,8 +11,10 @@ from experiments.access import viewable
 from experiments.base.links import reach
 from experiments.design.duration import estimated_minutes
 from experiments.design.hints import design_hints
+from experiments.design.outline import what_is_asked, what_is_assigned
 from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
+from experiments.starting_points import starting_point_of, starting_points
 from experiments.storage.readiness import problems_of
 from experiments.web.quick_start import KINDS
 from experiments.web.requests import survey_link
@@ -29,6 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "kinds": KINDS,
+        "starting_points": starting_points(),
         "experiments": experiments.annotate(finished=finished).order_by("-id"),
         "deleted": Experiment.objects.deleted_by(request.user),
     }
@@ -42,6 +45,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "experiment": experiment,
         "materials": materials,
         "summary": design_summary(materials, experiment.seed),
+        "groups": what_is_asked(materials.design) + what_is_assigned(materials),
+        "starting_point": starting_point_of(materials),
         "hints": design_hints(materials, experiment.is_draft),
     }
     if experiment.is_draft:

@@ -37,6 +37,7 @@ def roster(request: HttpRequest, pk: int) -> HttpResponse:
     for row, participant in zip(rows, page, strict=True):
         has_answers = participant.state != Participant.State.SCREENED_OUT
         row["can_be_excluded"] = has_answers and not participant.exclusion and not experiment.dealing.is_sealed
+        row["asked_group"] = participant.asked_group
         row["is_reinstated"] = is_reinstated(participant)
         if "ids" in request.GET and experiment.can_edit:
             row["platform_id"] = participant.platform_id

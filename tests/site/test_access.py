@@ -22,14 +22,16 @@ NEEDS = {
     "anonymous": "health sign-in session first-account ask-for-link set-password survey api-participants api-session "
     "api-answer api-audio api-test-audio api-comment api-schema api-docs manual",
     "stranger": "home sign-out account new-experiment new-experiment-reading api-experiments import-new api-segments "
-    "import-results api-imports open-archive api-archives tokens api-tokens api-pasted-examples api-levels",
+    "import-results api-imports open-archive api-archives tokens api-tokens api-pasted-examples api-levels "
+    "starting-point new-items",
     "viewer": "experiment progress qr-code preview roster lists classroom checks sentences duplicate sharing results "
     "results-job plan plan-job api-experiment api-problems api-duplicate api-materials api-recordings api-recording "
     "api-judgments api-judgments-xlsx api-roster api-participants-csv api-analyses api-analysis api-analysis-file "
-    "api-examples api-myers api-plans api-archive api-shares api-mapping",
+    "api-examples api-myers api-plans api-archive api-shares api-mapping outline",
     "editor": "settings open pause close import correct change-participant paper printable enter-sheet api-open "
     "api-pause api-close api-materials-file api-sentence api-exclusion api-sheets api-sheet PATCH:api-experiment "
-    "put-back rename api-factors api-merge POST:api-recordings mapping PATCH:api-mapping",
+    "put-back rename api-factors api-merge POST:api-recordings mapping PATCH:api-mapping "
+    "outline-arrange outline-groups outline-part outline-question outline-sample outline-task",
     "owner": "delete restore anonymise api-restore api-participant api-anonymise api-share api-token "
     "DELETE:api-experiment POST:api-shares POST:sharing",
     "administrator": "people change-person",
