@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from django.utils.text import Truncator
+
 from ..tasks import Task
 from ..text.passages import files_in
 from .document import Design, Part, Question, Role
-from .materials import Materials, PartMaterials, Stimulus
+from .materials import ContrastMaterials, Materials, PartMaterials, Stimulus
 from .problems import abbreviated_list, counted
 from .questions import group_names, opening_questions, worded_questions
 
@@ -49,11 +51,16 @@ def quoted(text: str) -> str:
     return f"“\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}”"  # It may read right to left.
 
 
+def _quoted_last(text: str) -> str:
+    """At the end of a sentence."""
+    return quoted(text) if text[-1] in ".?!。？！؟" else f"{quoted(text)}."
+
+
 def _time(milliseconds: int) -> str:
     return f"{milliseconds} ms" if milliseconds % 500 or milliseconds < 1000 else f"{milliseconds / 1000:g} s"
 
 
-def how_answered(task: Task) -> str:
+def _how_answered(task: Task) -> str:
     if task.compares:
         return f"a choice of one sentence from {task.sizes_in_words}"
     options = listed([quoted(label) for label in task.labels], "or") if task.has_options else ""
@@ -77,32 +84,36 @@ def _others(stimuli: list[Stimulus]) -> list[str]:
     return [counted(counts[role], name) for role, name in ROLE_NAMES.items() if counts[role]]
 
 
-def _everything(part: PartMaterials) -> list[str]:
+def _plus(amount: str, others: list[Stimulus]) -> str:
+    return f"{amount}, plus {listed(_others(others))}" if others else amount
+
+
+def _everything(part: PartMaterials) -> str:
     if not part.contrasts:
-        return _others(part.others)
+        return listed(_others(part.others))
     own = _distinct(part.first_list)
     if own == _distinct(part.stimuli):
-        return [f"the {_targets(part)}", *_others(part.others)]
-    # Lists differ in length while sentences are missing.
-    is_even = all(
-        len({len(contrast.by_list.get(number + 1, [])) for number in range(contrast.list_count)}) == 1
-        for contrast in part.contrasts
-    )
-    amount = str(own) if is_even else f"about {own}"
-    return [f"{amount} of the {_targets(part)}", *_others(part.others)]
+        return _plus(f"the {_targets(part)}", part.others)
+    amount = str(own) if all(map(_has_even_lists, part.contrasts)) else f"about {own}"
+    return _plus(f"{amount} of the {_targets(part)}", part.others)
 
 
-def _sampled(materials: Materials, part: PartMaterials) -> list[str]:
+def _has_even_lists(contrast: ContrastMaterials) -> bool:
+    """They differ in length while sentences are missing."""
+    lengths = {len(contrast.by_list.get(number + 1, [])) for number in range(contrast.list_count)}
+    return len(lengths) == 1
+
+
+def _sampled(materials: Materials, part: PartMaterials) -> str:
     always = materials.chain_up_to(part)[0].always_given
     given = {stimulus.key for stimulus in always}
     pools = _others([stimulus for stimulus in part.others if stimulus.key not in given])
     if part.contrasts:
         pools.insert(0, _targets(part))
     count = max(materials.trial_count(part) - len(always), 0)
-    drawn = f"{count} of the {pools[0]}" if len(pools) == 1 else f"{count} drawn from the {listed(pools)}"
-    if always:
-        return [f"{drawn}, plus {listed(_others(always))}"]
-    return [drawn]
+    if len(pools) == 1:
+        return _plus(f"{count} of the {pools[0]}", always)
+    return _plus(f"{counted(count, 'trial')} drawn from {listed([f'the {pool}' for pool in pools])}", always)
 
 
 def _summary(materials: Materials, part: PartMaterials) -> str:
@@ -113,8 +124,8 @@ def _summary(materials: Materials, part: PartMaterials) -> str:
         return "a screen to read, with nothing to answer."
     if not part.stimuli:
         return "nothing to judge yet."
-    amounts = _sampled(materials, part) if settings.sample or settings.fresh else _everything(part)
-    return f"{listed(amounts)}, each {how_answered(part.task)}."
+    amount = _sampled(materials, part) if settings.sample or settings.fresh else _everything(part)
+    return f"{amount}, each {_how_answered(part.task)}."
 
 
 def _who_and_when(design: Design, part: Part) -> Iterator[str]:
@@ -162,8 +173,7 @@ def _intro(part: Part) -> Iterator[str]:
     if part.contents or part.questions:
         yield f"It opens with an introduction{media}."
     else:
-        words = " ".join(part.intro.split())
-        yield quoted(words if len(words) <= 140 else f"{words[:120]}…")
+        yield quoted(Truncator(" ".join(part.intro.split())).chars(140))
 
 
 def _showing(part: PartMaterials) -> Iterator[str]:
@@ -185,9 +195,9 @@ def _showing(part: PartMaterials) -> Iterator[str]:
 def _asking(design: Design, part: PartMaterials) -> Iterator[str]:
     settings = part.settings
     if settings.prompt:
-        yield f"The question is {quoted(settings.prompt)}"
+        yield f"The question is {_quoted_last(settings.prompt)}"
     if part.task.needs_reference and (settings.reference or design.reference):
-        yield f"The reference is {quoted(settings.reference or design.reference)}"
+        yield f"The reference is {_quoted_last(settings.reference or design.reference)}"
     manner = []
     if settings.keys:
         manner.append(f"with the keys {listed([key.capitalize() for key in settings.keys])}")
@@ -199,7 +209,7 @@ def _asking(design: Design, part: PartMaterials) -> Iterator[str]:
         yield "A participant can say that they can't rate one."
     for follow_up in settings.follow_ups:
         optional = ", optional" if follow_up.optional else ""
-        yield f"Then comes {quoted(follow_up.prompt)} ({how_answered(part.follow_up_tasks[follow_up.key])}{optional})."
+        yield f"Then comes {quoted(follow_up.prompt)} ({_how_answered(part.follow_up_tasks[follow_up.key])}{optional})."
     if settings.feedback and part.task.has_right_answers:
         yield FEEDBACK[settings.feedback]
 
@@ -207,9 +217,11 @@ def _asking(design: Design, part: PartMaterials) -> Iterator[str]:
 def _pacing(materials: Materials, part: PartMaterials) -> Iterator[str]:
     settings = part.settings
     roles = {stimulus.source.role for stimulus in part.stimuli}
-    if roles != {Role.PRACTICE} and materials.trial_count(part) > 1:
-        order = "shuffled for each participant" if settings.shuffled else "as written"
-        yield f"Practice comes first, and the rest is {order}." if Role.PRACTICE in roles else f"The order is {order}."
+    is_all_practice = roles == {Role.PRACTICE}
+    if Role.PRACTICE in roles and not is_all_practice:
+        yield "Practice comes first."
+    if is_all_practice or not settings.shuffled:
+        yield "The order is as written."
     if settings.break_every and settings.break_every < materials.trial_count(part):
         yield f"There is a break after every {counted(settings.break_every, 'trial')}."
 
@@ -245,7 +257,7 @@ def what_is_assigned(materials: Materials) -> list[str]:
     ]
     for factor in factors:
         levels = listed([quoted(level) for level in factor.levels], "or")
-        sentences.append(f"Each is given one level of {factor.name}, {levels}, whoever they are.")
+        sentences.append(f"Each participant is given one level of {factor.name}, {levels}, whoever they are.")
     return list(dict.fromkeys(sentences))
 
 

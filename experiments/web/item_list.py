@@ -46,8 +46,8 @@ def _columns(header: list[str], rows: list[list[str]]) -> dict[str, list[str]]:
         raise forms.ValidationError(
             f"The first row has the number {number}. Add a row above it that names the columns."
         )
-    if heading := repeated(heading.casefold() for heading in header if heading):
-        raise forms.ValidationError(f"Two columns are headed “{heading}”.")
+    if twice := repeated(heading.casefold() for heading in header if heading):
+        raise forms.ValidationError(f"Two columns are headed “{twice}”.")
     return columns
 
 

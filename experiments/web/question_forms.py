@@ -1,6 +1,8 @@
 """Background questions, as rows of the settings page and of the outline."""
 
 import re
+from collections.abc import Collection
+from itertools import chain, count
 from typing import Any
 
 from django import forms
@@ -19,8 +21,13 @@ def _pieces(text: str) -> list[str]:
     return [piece.strip() for piece in re.split("[;；]", text) if piece.strip()]
 
 
-def key_from(wording: str) -> str:
-    return "_".join(re.findall(r"[^\W\d]+", wording.lower()))[:30] or "answer"
+def unused_key(key: str, taken: Collection[str]) -> str:
+    numbered = (f"{key[:36]}_{number}" for number in count(2))
+    return next(one for one in chain([key], numbered) if one not in taken)
+
+
+def key_from(wording: str, taken: Collection[str]) -> str:
+    return unused_key("_".join(re.findall(r"[^\W\d]+", wording.lower()))[:30] or "answer", taken)
 
 
 class NewQuestionForm(forms.Form):
@@ -32,12 +39,12 @@ class NewQuestionForm(forms.Form):
     key = forms.CharField(label="Column name", required=False, max_length=40, help_text="Optional. One word.")
     required = forms.BooleanField(label="It must be answered", required=False)
 
-    def question(self) -> Document | None:
+    def question(self, taken_keys: Collection[str] = ()) -> Document | None:
         typed = self.cleaned_data
         if not typed.get("text"):
             return None
         options = _pieces(typed["options"]) if typed["type"] == "choice" else []
-        return typed | {"key": typed["key"] or key_from(typed["text"]), "options": options}
+        return typed | {"key": typed["key"] or key_from(typed["text"], taken_keys), "options": options}
 
 
 class QuestionForm(NewQuestionForm):
@@ -59,13 +66,13 @@ class QuestionForm(NewQuestionForm):
                 self.add_error("quotas", error)
         return self.cleaned_data
 
-    def question(self) -> Document | None:
+    def question(self, taken_keys: Collection[str] = ()) -> Document | None:
         typed = self.cleaned_data
         stored = self.initial.get("stored", {})
         if not typed or not (typed["key"] or (typed["text"] and not stored)):
             return None
         question = {name: typed[name] for name in ("text", "type", "required", "groups")}
-        question["key"] = typed["key"] or key_from(typed["text"])
+        question["key"] = typed["key"] or key_from(typed["text"], taken_keys)
         question["options"] = _pieces(typed["options"])
         question["admit"] = self._admitted()
         # Options may hold semicolons, and numbers more digits than are shown.
@@ -119,6 +126,13 @@ def question_forms(questions: list[Document], data: Any) -> Any:
 def new_question_forms(data: Any) -> Any:
     factory = forms.formset_factory(NewQuestionForm, extra=NEW_QUESTIONS_AT_ONCE, max_num=NEW_QUESTIONS_AT_ONCE)
     return factory(data, prefix="new-questions", form_kwargs={"label_suffix": ""})
+
+
+def planned_for(question: Question | None) -> int | None:
+    """The participants that its quotas come to, if every group has one."""
+    if question and question.quotas and set(question.quotas) == set(group_names(question)):
+        return sum(question.quotas.values())
+    return None
 
 
 def following_questions(parts: list[Part], new_keys: dict[str, str]) -> list[Part]:

@@ -10,7 +10,7 @@ from django.core.exceptions import BadRequest
 from django.utils import timezone
 
 from ..design.descriptions import TASK_TEXT_NAMES, TEXT_NAMES, text_name
-from ..design.document import OPEN_KEYS, SENTENCE_KEYS, Design, ExclusionRules, Recruitment
+from ..design.document import OPEN_KEYS, SENTENCE_KEYS, Design, ExclusionRules, Question, Recruitment
 from ..design.recruitment import PLATFORMS
 from ..design.short_forms import Document, as_json
 from ..models import Experiment
@@ -18,7 +18,7 @@ from ..tasks import TASKS
 from ..tasks.distributions import DISTRIBUTION_MENU
 from ..tasks.ratings import end_labels
 from ..wording import default_wording, wording_of
-from .question_forms import following_questions, question_forms
+from .question_forms import following_questions, planned_for, question_forms
 
 SIGNER = signing.Signer(salt="settings page")
 SETTING_KEYS = [key for key in Design.__struct_fields__ if key not in SENTENCE_KEYS]
@@ -53,7 +53,11 @@ class SettingsForm(forms.Form):
     language = forms.CharField(
         help_text="A code such as en, tr or zh-Hant.", widget=forms.TextInput({"list": "languages"})
     )
-    distribution = forms.ChoiceField(label="Who judges what", choices=DISTRIBUTION_MENU)
+    distribution = forms.ChoiceField(
+        label="Who judges what",
+        choices=DISTRIBUTION_MENU,
+        help_text="Conditions are assigned, whoever a person is. To compare kinds of speaker, see Groups in the outline.",
+    )
     closes_at = forms.DateTimeField(
         label="Closing time",
         required=False,
@@ -230,6 +234,11 @@ class SettingsForm(forms.Form):
                 changed.append("scale_labels")
         return changed
 
+    def _new_total_of_quotas(self, questions: list[Document]) -> int | None:
+        """Or a quota that was raised would admit nobody more."""
+        total = planned_for(next((Question(**question) for question in questions if question["groups"]), None))
+        return None if total == planned_for(self.design.grouping_question) else total
+
     def _new_question_keys(self) -> dict[str, str]:
         return {row.initial["key"]: row.cleaned_data["key"] for row in self.questions if row.initial}
 
@@ -239,6 +248,8 @@ class SettingsForm(forms.Form):
         typed["wording"] = self._wording()
         typed["recruitment"] = {name: self.cleaned_data[name] for name in self.recruitment_names}
         typed["questions"] = [question for row in self.questions if (question := row.question())]
+        if "participants" not in typed and (total := self._new_total_of_quotas(typed["questions"])):
+            typed["participants"] = total
         if self.design.parts:
             typed["parts"] = as_json(following_questions(self.design.parts, self._new_question_keys()))
         if self.rule_names:

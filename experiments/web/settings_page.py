@@ -31,9 +31,7 @@ def _refusal(request: HttpRequest, experiment: Experiment, form: SettingsForm) -
     changes = form.changes()
     if too_late := form.fixed_meanwhile(changes):
         if "parts" in too_late and not form.is_draft:
-            return {
-                "errors": ["A question that a questionnaire asks keeps its column name once the survey has opened."]
-            }
+            return {"errors": ["A question that a questionnaire asks can't be renamed or removed after opening."]}
         names = ", ".join(setting_name(key).lower() for key in too_late)
         error = f"The survey opened while you were editing, so these can no longer change: {names}."
         return {"errors": [error, "Save again to keep your other changes."], "form": form.after_opening()}

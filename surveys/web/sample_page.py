@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from experiments.access import editable
 from experiments.design.document import Design, Role
 from experiments.design.materials import Materials, PartMaterials
+from experiments.design.problems import counted
 from experiments.limits import MOST_PARTICIPANTS
 from experiments.models import Experiment
 from experiments.web.outline.editing import OutlineForm
@@ -87,6 +88,7 @@ class SampleForm(OutlineForm):
 
     def edited(self) -> Design:
         assert self.size
+        self.notices.append(f"The survey now plans for {counted(self.size.participants, 'participant')}.")
         quotas = dict.fromkeys(self.experiment.materials.asked_groups, self.size.in_each_group)
         questions = [replace(one, quotas=quotas) if one.groups else one for one in self.design.questions]
         design = _with_sample(self.design, self.cleaned_data["part"], self.size.sample)

@@ -49,13 +49,13 @@ EVERY_FIELD = {
 
 def test_the_implicit_part_is_told_and_stays_implicit_until_it_is_edited(owner):
     draft = Draft(owner, sets=8, factors=[GAP, THAT], fillers=3, task="slider", distribution="latin-square")
-    assert "8 of the 32 sentences of main and 3 fillers, each rated on a slider." in draft.text()
+    assert "8 of the 32 sentences of main, plus 3 fillers, each rated on a slider." in draft.text()
     before = draft.stored()
     assert draft.form("part/?name=main").save()
     assert draft.form("task/").save()
     assert draft.stored() == before
     assert draft.form("part/?name=main").save(name="Pre-test", sample=5)
-    assert "5 drawn from the 32 sentences of main and 3 fillers" in draft.text()
+    assert "5 trials drawn from the 32 sentences of main and the 3 fillers" in draft.text()
 
 
 def test_every_field_survives_a_save_and_is_told(owner):
@@ -168,17 +168,20 @@ def test_a_part_that_a_colleague_has_changed_is_not_removed_unseen(owner):
 def test_every_task_can_be_chosen_and_no_filler_is_lost(owner, task):
     levels = {"name": "Order", "levels": list("abc"[: max(TASKS[task].sizes.start, 2)])}
     draft = Draft(owner, factors=[levels], fillers=2, task="likert")
-    assert draft.form("task/").save(task=task, options="True\r\nFalse", reference="A reference.")
+    assert draft.form("task/").save(task=task, options="True\r\nFalse", reference="A reference.", rearrange="on")
     assert draft.stored()["task"] == task
     assert draft.stored()["parts"] == []
-    assert draft.form("task/").save(task="yes-no")
+    assert draft.form("task/").save(task="yes-no", rearrange="on")
     assert draft.stored()["fillers"] == ["Filler 0.", "Filler 1."]
 
 
 def test_a_part_can_change_from_pairs_to_single_sentences(owner):
     draft = Draft(owner, fillers=1, task="forced-choice")
-    assert draft.form("part/?name=main").save(task="slider")
-    assert "the sheet of fillers was rearranged" in draft.text()
+    form = draft.form("part/?name=main")
+    assert not form.save(task="slider")
+    assert "Rearrange them when I save" in form.text
+    assert form.save(rearrange="on")
+    assert "The sheet of fillers was rearranged" in draft.text()
     assert draft.stored()["fillers"] == ["Filler 0 a.", "Filler 0 b."]
     form = draft.form("part/?add=judging")
     assert not form.save(contents=["fillers"])
@@ -210,7 +213,8 @@ def test_asked_groups_get_quotas_that_can_change_after_opening(owner, visitor):
     assert draft.stored()["participants"] == 12
     assert "“Korean” (at most 8) or “Spanish” (at most 4)" in draft.text()
     slug = owner.post(f"{draft.url}open/").json()["slug"]
-    assert Page(owner, draft.url).save(participants=20, **{"questions-3-quotas": "10"})
+    assert Page(owner, draft.url).save(**{"questions-3-quotas": "10"})
+    assert draft.stored()["participants"] == 20
     assert draft.stored()["questions"][3]["quotas"] == {"Korean": 10, "Spanish": 10}
     visitor.post(f"/api/surveys/{slug}/participants/", {"consent": True, "background": {"l1": "Spanish"}})
     roster = owner.get(draft.outline.replace("outline", "participants")).text
@@ -281,3 +285,28 @@ def test_viewers_and_opened_surveys_only_read(owner):
     assert "its outline is fixed" in form.text
     assert "Too late.</textarea>" in form.text
     assert draft.stored()["parts"] == []
+
+
+def test_new_practice_is_like_the_part_that_it_leaves(owner):
+    timed = {"task": "slider", "fixation_ms": 500}
+    draft = Draft(owner, practice=["Try."], parts=[{"name": "test", "contents": ["main", "practice"], **timed}])
+    assert draft.form("part/?add=practice").save()
+    assert draft.stored()["parts"] == [
+        {"name": "Practice", "contents": ["practice"], **timed},
+        {"name": "test", "contents": ["main"], **timed},
+    ]
+
+
+def test_questions_that_start_alike_get_different_columns(owner):
+    draft = Draft(owner)
+    wording = "How would you rate your own English in {}?"
+    typed = {"new-questions-0-text": wording.format("reading"), "new-questions-1-text": wording.format("writing")}
+    assert draft.form("part/?add=questionnaire").save(**typed)
+    assert draft.form("question/").save(text=wording.format("speech"), asked_in="Questionnaire")
+    assert len(set(draft.stored()["parts"][1]["questions"])) == 3
+
+
+def test_a_snap_study_is_told_too(owner):
+    told = Draft(owner, sets=5, distribution="snap").text()
+    assert "1 of the 5 comparisons of main, each a choice of one sentence from two." in told
+    assert "Assign people" not in told

@@ -1,7 +1,5 @@
 """The buttons beside each part, which move, duplicate or remove it."""
 
-from itertools import count
-
 from django.core.exceptions import BadRequest
 from msgspec.structs import replace
 from rest_framework.exceptions import ValidationError
@@ -9,6 +7,7 @@ from rest_framework.exceptions import ValidationError
 from ...design.document import Design, Part
 from ...design.merging import unused_name
 from ...design.questions import worded_questions
+from ..question_forms import unused_key
 from .editing import OutlineForm
 
 STEPS = {"up": -1, "down": 1}
@@ -40,8 +39,7 @@ class ArrangeForm(OutlineForm):
         worded = {question.key: question for question in worded_questions(self.design)}
         copies = []
         for key in original.questions:
-            numbered = (f"{key[:36]}_{number}" for number in count(2))
-            free = next(one for one in numbered if one not in worded)
+            free = unused_key(key, worded)
             worded[free] = replace(worded[key], key=free)
             copies.append(worded[free])
         name = unused_name(original.name[:54], [part.name for part in parts])

@@ -24,6 +24,17 @@ KEYS = (*TASK_KEYS, "reference", "participants", "language", "questions", "group
 OPENED = "The survey has opened, so its outline is fixed. Duplicate it to make another."
 
 
+class WouldRearrange(Conflict):
+    """Splitting pairs loses which sentences belonged together, so the researcher is asked first."""
+
+    def __init__(self, keys: list[str]) -> None:
+        super().__init__(
+            f"The {' and '.join(keys)} would be under a task that shows another number of sentences at a time. "
+            "They can be rearranged: groups that are too large are split, and those too small get blanks to fill in. "
+            "No sentence is lost."
+        )
+
+
 class Shown(msgspec.Struct):
     """The design when a page was loaded, without its sentences, and with its implicit part spelt out."""
 
@@ -79,13 +90,12 @@ class OutlineForm(forms.Form):
         changes = {key: written_key(edited, key) for key in keys}
         stored = experiment.design
         refitted = refitted_items(stored, self.design, edited)
+        if refitted and not self.data.get("rearrange"):
+            raise WouldRearrange(list(refitted))
         for key in refitted:
             base[key] = written_key(stored, key)
             changes[key] = written_key(replace(stored, **refitted), key)
-            self.notices.append(
-                f"The task shows another number of sentences, so the sheet of {key} was rearranged to suit it. "
-                "No sentence was lost. Look it over on the Sentences tab."
-            )
+            self.notices.append(f"The sheet of {key} was rearranged. Look it over on the Sentences tab.")
         merge_edits(experiment, author, base, changes, choices)
         for was, now in zip(stored.contrasts, experiment.design.contrasts, strict=True):
             if was.starred != now.starred:

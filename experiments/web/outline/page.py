@@ -20,7 +20,7 @@ from ...storage.readiness import problems_of
 from ..requests import say_once
 from ..settings_page import clash_choices
 from .arranging import ArrangeForm
-from .editing import OPENED, OutlineForm
+from .editing import OPENED, OutlineForm, WouldRearrange
 from .part_form import NEW_PARTS, PartForm
 from .people_forms import GroupsForm, OneQuestionForm
 from .task_forms import TaskForm
@@ -36,8 +36,6 @@ def outline_page(request: HttpRequest, pk: int, **extra: Any) -> HttpResponse:
         "is_editable": experiment.can_edit and experiment.is_draft,
         "can_act": experiment.can_edit and experiment.is_draft and "form" not in extra,  # It would lose what is typed.
         "is_plain": design.dealing.one_set_each,
-        "answered": words.how_answered(design.main_task),
-        "has_other_tasks": any(part.task != design.main_task for part in materials.parts if part.settings.contents),
         "welcome": words.welcome(design),
         "parts": words.outlined_parts(materials),
         "assigned": words.what_is_assigned(materials),
@@ -68,6 +66,8 @@ def _refusal(request: HttpRequest, form: OutlineForm) -> dict[str, Any] | None:
         form.save(request.user, clash_choices(request))
     except Clashing as error:
         return {"errors": [str(error)], "clashes": error.clashes}
+    except WouldRearrange as error:
+        return {"errors": [str(error)], "may_rearrange": True}
     except (ValidationError, Conflict) as error:
         return {"errors": errors_of(error)}
     say_once(request, "The outline is saved.")
@@ -80,6 +80,7 @@ def unfolded(request: HttpRequest, form: OutlineForm, place: str, **extra: Any) 
     """`place` tells the template where the form goes."""
     pk = form.experiment.pk
     context = {"form": form, "place": place, "choices": clash_choices(request), **extra}
+    context["may_rearrange"] = "rearrange" in request.POST
     if form.is_bound:
         refusal = _refusal(request, form)
         if refusal is None:
@@ -133,6 +134,8 @@ def arrange(request: HttpRequest, pk: int) -> HttpResponse:
     refusal = _refusal(request, ArrangeForm(editable(request, pk), request.POST))
     if refusal and "clashes" in refusal:
         messages.error(request, "That part was changed somewhere else meanwhile, so nothing was done. Look again.")
+    elif refusal and "may_rearrange" in refusal:
+        messages.error(request, "That part's items don't suit the survey's own task. Put them in another part first.")
     elif refusal:
         messages.error(request, " ".join(["Nothing was changed.", *refusal["errors"]]))
     return redirect("outline", pk)

@@ -8,8 +8,9 @@ from django import forms
 from django.core.exceptions import BadRequest
 from msgspec.structs import asdict, replace
 
-from ...design.document import ITEM_KEYS, Design, Part, Question
+from ...design.document import ITEM_KEYS, Design, FollowUp, Part, Question
 from ...design.merging import unused_name
+from ...design.part_rules import COMPREHENSION
 from ...design.problems import counted
 from ...design.questions import group_names, worded_questions
 from ...limits import LONGEST_PASSAGE, LONGEST_TEXT, MOST_SENTENCES
@@ -22,6 +23,7 @@ from .editing import OutlineForm
 from .task_forms import TASK_CHOICES, ScaleFields, follow_up_forms, reference_field
 
 JUDGING = "judging"
+PRACTICE = "practice"
 SCREEN = "screen"
 QUESTIONNAIRE = "questionnaire"
 KINDS = {JUDGING: "Things to judge", SCREEN: "A break or instructions", QUESTIONNAIRE: "A questionnaire"}
@@ -44,15 +46,23 @@ FOLDS = {
 class NewPart(NamedTuple):
     label: str
     kind: str
-    part: Part
-    comes_first: bool = False  # If so, it also takes its contents from the other parts.
+    name: str
+    is_practice: bool = False  # If so, it comes first, and takes the practice items from other parts.
+
+    def blank(self, design: Design) -> Part:
+        """Practice starts with the task and timing that its items had."""
+        if not self.is_practice:
+            return Part(self.name)
+        holder = next((part for part in design.parts if PRACTICE in part.contents), Part(self.name))
+        own = {"intro": "", "sample": None, "fresh": False, "balanced": False, "group": "", "break_every": None}
+        return replace(holder, contents=[PRACTICE], **own)
 
 
 NEW_PARTS = {
-    JUDGING: NewPart("things to judge", JUDGING, Part("Judgments")),
-    "practice": NewPart("practice", JUDGING, Part("Practice", contents=["practice"]), comes_first=True),
-    SCREEN: NewPart("a break or instructions", SCREEN, Part("Break")),
-    QUESTIONNAIRE: NewPart("a questionnaire", QUESTIONNAIRE, Part("Questionnaire")),
+    JUDGING: NewPart("things to judge", JUDGING, "Judgments"),
+    PRACTICE: NewPart("practice", JUDGING, "Practice", is_practice=True),
+    SCREEN: NewPart("a break or instructions", SCREEN, "Break"),
+    QUESTIONNAIRE: NewPart("a questionnaire", QUESTIONNAIRE, "Questionnaire"),
 }
 
 
@@ -149,7 +159,8 @@ class PartForm(OutlineForm, ScaleFields):
         if not new and name not in parts:
             raise BadRequest
         self.new = new
-        self.part = part = replace(new.part, name=unused_name(new.part.name, parts)) if new else parts[name]
+        part = replace(new.blank(self.design), name=unused_name(new.name, parts)) if new else parts[name]
+        self.part = part
         self.others = [other for other in self.design.parts if other is not part]
         self.initial = {**self.initial, **asdict(part), "keys": " ".join(part.keys), "word_ms": part.display_ms}
         self.initial["kind"] = new.kind if new else _kind_of(part)
@@ -181,7 +192,7 @@ class PartForm(OutlineForm, ScaleFields):
             holders = [other.name for other in self.others if name in other.contents]
             if holders and not (self.new and name in self.part.contents):
                 where = f"“{holders[0]}”" if len(holders) == 1 else counted(len(holders), "other part")
-                label += f" · in {where}"
+                label += f" · also in {where}" if name in self.part.contents else f" · in {where}"
             yield name, label
 
     def _question_choices(self) -> Iterator[tuple[str, str]]:
@@ -263,13 +274,25 @@ class PartForm(OutlineForm, ScaleFields):
     def _added_questions(self) -> list[Question]:
         if self.cleaned_data["kind"] != QUESTIONNAIRE:
             return []
-        return [Question(**question) for row in self.new_questions if (question := row.question())]
+        added: list[Question] = []
+        for row in self.new_questions:
+            if typed := row.question([question.key for question in self.design.questions + added]):
+                added.append(Question(**typed))
+        return added
+
+    def _follow_ups(self) -> list[FollowUp]:
+        if self.cleaned_data["kind"] != JUDGING:
+            return []
+        follow_ups: list[FollowUp] = []
+        for row in self.follow_ups:
+            if follow_up := row.follow_up([COMPREHENSION, *(earlier.key for earlier in follow_ups)]):
+                follow_ups.append(follow_up)
+        return follow_ups
 
     def _typed_part(self) -> Part:
         typed = self.cleaned_data
         fields = {name: value for name, value in typed.items() if name in Part.__struct_fields__}
         part = Part(**fields | self.scale())
-        follow_ups = [row.follow_up() for row in self.follow_ups] if typed["kind"] == JUDGING else []
         added = [question.key for question in self._added_questions()]
         return replace(
             part,
@@ -278,21 +301,20 @@ class PartForm(OutlineForm, ScaleFields):
             questions=_in_kept_order(part.questions, self.part.questions) + added,
             keys=typed.get("keys", "").lower().split(),
             display_ms=typed.get("display_ms") or typed.get("word_ms"),
-            follow_ups=list(filter(None, follow_ups)),
+            follow_ups=self._follow_ups(),
         )
 
     def _giving_way(self, other: Part, part: Part) -> Part:
         """A question is asked once, and practice that gets a part of its own leaves the others."""
-        moved = self.part.contents if self.new and self.new.comes_first else []
-        return replace(
-            other,
-            questions=[key for key in other.questions if key not in part.questions],
-            contents=[name for name in other.contents if name not in moved or name not in part.contents],
-        )
+        other = replace(other, questions=[key for key in other.questions if key not in part.questions])
+        takes_practice = self.new and self.new.is_practice and PRACTICE in part.contents
+        if takes_practice and other.contents != [PRACTICE]:
+            return replace(other, contents=[name for name in other.contents if name != PRACTICE], feedback="")
+        return other
 
     def edited(self) -> Design:
         part = self._typed_part()
         parts = [part if other is self.part else self._giving_way(other, part) for other in self.design.parts]
         if self.new:
-            parts.insert(0 if self.new.comes_first else len(parts), part)
+            parts.insert(0 if self.new.is_practice else len(parts), part)
         return replace(self.design, parts=parts, questions=self.design.questions + self._added_questions())

@@ -7,10 +7,9 @@ from django.core.exceptions import BadRequest
 from msgspec.structs import replace
 
 from ...design.document import Design, Question
-from ...design.questions import group_names
 from ...design.short_forms import as_json
 from ...models import Experiment
-from ..question_forms import QuestionForm, following_questions, initial_of
+from ..question_forms import QuestionForm, following_questions, initial_of, planned_for
 from .conditions import show_only_if
 from .editing import OutlineForm
 from .task_forms import LinesField
@@ -103,7 +102,7 @@ class OneQuestionForm(OutlineForm, QuestionForm):
         if "remove" in self.data and self.stored:
             questions = [question for question in design.questions if question is not self.stored]
             return replace(design, questions=questions, parts=following_questions(design.parts, {self.stored.key: ""}))
-        typed = self.question()
+        typed = self.question([question.key for question in design.questions])
         if typed is None:
             raise BadRequest
         question = Question(**typed)
@@ -120,8 +119,8 @@ class OneQuestionForm(OutlineForm, QuestionForm):
         return replace(design, questions=questions, parts=parts, participants=self._participants(question))
 
     def _participants(self, question: Question) -> int | None:
-        total = sum(question.quotas.values())
-        if set(question.quotas) != set(group_names(question)) or total == self.design.participants:
+        total = planned_for(question)
+        if total in (None, self.design.participants):
             return self.design.participants
         self.notices.append(f"The quotas come to {total}, so that many participants are now planned.")
         return total

@@ -114,14 +114,14 @@ class FollowUpForm(ScaleFields):
         super().__init__(*arguments, **options)
         stored = self.initial.get("stored") or FollowUp("", "", next(iter(TASKS)))
         self.show_scale(stored.task, stored.scale_points, stored.scale_labels)
-        self.initial |= {"prompt": stored.prompt, "key": stored.key, "optional": stored.optional}
+        self.initial.update(prompt=stored.prompt, key=stored.key, optional=stored.optional)
         show_only_if(self, self.conditions)
 
-    def follow_up(self) -> FollowUp | None:
+    def follow_up(self, taken_keys: list[str]) -> FollowUp | None:
         typed = self.cleaned_data
         if not typed.get("prompt"):
             return None
-        key = typed["key"] or key_from(typed["prompt"])
+        key = typed["key"] or key_from(typed["prompt"], taken_keys)
         return FollowUp(key, typed["prompt"], optional=typed["optional"], **self.scale())
 
 
