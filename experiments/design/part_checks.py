@@ -1,5 +1,6 @@
 """The design checks that look at parts, samples and groups."""
 
+import re
 from collections.abc import Iterator
 
 from ..text.prompts import slots_in
@@ -8,6 +9,9 @@ from .document import ITEM_KEYS, Design, Role
 from .materials import Materials, PartMaterials
 from .problems import Problem, abbreviated_list
 from .questions import group_names
+
+# Words in a factor's name which suggest that it describes the participant.
+_TRAIT = re.compile(r"\b(L1|language|tongue|native(ness)?|dialect|proficiency|age|population)\b", re.IGNORECASE)
 
 
 def _left_out(design: Design) -> Iterator[Problem]:
@@ -75,6 +79,12 @@ def _groups(materials: Materials) -> Iterator[Problem]:
                     f"{factor.name} is assigned at random, yet its levels are the answers to a background question. "
                     "People would be labelled with a level that is not theirs. "
                     "Remove the factor, and let the question define groups."
+                )
+                yield Problem("asked-not-assigned", message)
+            elif _TRAIT.search(factor.name):
+                message = (
+                    f"{factor.name} is assigned at random, whoever a person is. If it is something that people already "
+                    "are, remove the factor, and in the outline ask a question that defines groups."
                 )
                 yield Problem("asked-not-assigned", message)
 

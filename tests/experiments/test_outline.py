@@ -310,3 +310,10 @@ def test_a_snap_study_is_told_too(owner):
     told = Draft(owner, sets=5, distribution="snap").text()
     assert "1 of the 5 comparisons of main, each a choice of one sentence from two." in told
     assert "Assign people" not in told
+
+
+def test_first_language_as_a_factor_is_called_assigned_and_doubted(owner):
+    factor = {"name": "First language", "levels": ["English", "Korean"], "between_speakers": True}
+    told = Draft(owner, factors=[THAT, factor]).text()
+    assert "one level of First language, “English” or “Korean”, whoever they are." in told
+    assert "remove the factor, and in the outline ask a question" in told
