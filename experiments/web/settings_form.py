@@ -56,7 +56,7 @@ class SettingsForm(forms.Form):
     distribution = forms.ChoiceField(
         label="Who judges what",
         choices=DISTRIBUTION_MENU,
-        help_text="Conditions are assigned, whoever a person is. To compare kinds of speaker, see Groups in the outline.",
+        help_text="Conditions are assigned, whoever a person is. For kinds of speaker, see Groups in the outline.",
     )
     closes_at = forms.DateTimeField(
         label="Closing time",

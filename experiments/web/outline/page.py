@@ -41,7 +41,7 @@ def outline_page(request: HttpRequest, pk: int, **extra: Any) -> HttpResponse:
         "assigned": words.what_is_assigned(materials),
         "asked": words.what_is_asked(design),
         "minutes": estimated_minutes(materials),
-        "problems": problems_of(experiment) if experiment.is_draft else [],
+        "problems": problems_of(experiment) if experiment.is_draft and "form" not in extra else [],
         "starting_point": starting_point_of(materials),
         "arranging": ArrangeForm(experiment),
         "new_parts": NEW_PARTS,

@@ -1,6 +1,7 @@
 """The form for one part, whether it is new or not."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -43,7 +44,8 @@ FOLDS = {
 }
 
 
-class NewPart(NamedTuple):
+@dataclass(frozen=True)
+class NewPart:
     label: str
     kind: str
     name: str
