@@ -52,7 +52,7 @@ class QuestionForm(NewQuestionForm):
     admit = forms.CharField(
         label="Admit only", required=False, help_text="To screen: yes, some options, or as in 18; 99."
     )
-    groups = forms.BooleanField(label="Its answers define groups", required=False)
+    groups = forms.BooleanField(label="Its answers define groups, so everyone answers", required=False)
     quotas = forms.CharField(
         required=False, help_text="Optional. The most people in each group: 20, or as in Korean: 20; Spanish: 10."
     )

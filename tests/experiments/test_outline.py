@@ -126,7 +126,7 @@ def test_one_field_changed_twice_shows_both(owner):
         ({"contents": []}, "Tick at least one"),
         ({"task": "options"}, "2 to 8 different options"),
         ({"fresh": "on"}, "earlier parts with the same contents need a sample"),
-        ({"intro": "![](absent.png)"}, "absent.png"),
+        ({"intro": "![](absent.png)"}, "No file called “absent.png”"),
         ({"task": "multiple-choice"}, "change the factors of “main” on the Sentences tab"),
     ],
 )

@@ -18,6 +18,7 @@ from ...limits import LONGEST_PASSAGE, LONGEST_TEXT, MOST_SENTENCES
 from ...models import Experiment
 from ...storage.recordings import uploaded_recordings
 from ...tasks import TASKS
+from ...text.passages import files_in
 from ..question_forms import new_question_forms
 from .conditions import show_only_if, tasks_that
 from .editing import OutlineForm
@@ -257,6 +258,13 @@ class PartForm(OutlineForm, ScaleFields):
         if name in [other.name for other in self.others]:
             raise forms.ValidationError("Another part has this name.")
         return name
+
+    def clean_intro(self) -> str:
+        intro = self.cleaned_data["intro"]
+        for name in files_in(intro):
+            if not self.experiment.recordings.filter(name=name).exists():
+                raise forms.ValidationError(f"No file called “{name}” has been uploaded. Upload it below.")
+        return intro
 
     def clean(self) -> dict[str, Any]:
         typed = super().clean()
