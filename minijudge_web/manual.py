@@ -12,7 +12,8 @@ from experiments.base.assets import ASSETS_DIR
 PAGES = {
     "tutorial.md": "Tutorial",
     "designing.md": "Designing",
-    "trials.md": "Parts and trials",
+    "parts.md": "Parts and groups",
+    "trials.md": "Trials",
     "collecting.md": "Collecting",
     "results.md": "Results",
     "methods.md": "Methods",
