@@ -39,7 +39,7 @@ def fixed_prompt(design: Design, part: PartMaterials) -> str:
 def opening_task(materials: Materials) -> type[Task] | None:
     """The task that everyone begins with, if there is one. The welcome page explains it."""
     judged = [part for part in materials.parts if part.settings.contents]
-    possible = set()
+    possible: set[type[Task]] = set()
     for part in judged:
         rivals = [other for other in materials.parts if other.settings.balanced] if part.settings.balanced else [part]
         possible.update(type(rival.task) for rival in rivals)
