@@ -79,7 +79,9 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
     },
     "OneExperiment": {
         "GET": Operation("Fetch the design document", {200: EXPERIMENT}),
-        "PATCH": Operation("Replace keys of the design document", {200: EXPERIMENT}, _typed("Design")),
+        "PATCH": Operation(
+            "Replace keys of the design document", {200: EXPERIMENT}, _typed("Design"), ("await_files",)
+        ),
         "DELETE": Operation("Delete the experiment", {204: None}),
     },
     "MergeEdits": {"POST": Operation("Save changes, keeping those made since", {200: EXPERIMENT}, MergeSerializer)},

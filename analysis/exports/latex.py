@@ -74,6 +74,13 @@ def examples_document(materials: Materials, language: str) -> str:
             examples = [_example(one, condition in contrast.starred) for condition, one in matched.sentences.items()]
             body += [r"\ex \begin{xlist}", *examples, r"\end{xlist}"]
         body.append(r"\end{exe}")
+    if materials.design.items:
+        body += [r"\section*{Items}", r"\begin{exe}"]
+        for item in materials.design.items:
+            first, *others = item.sentences
+            examples = [_example(first, item.expected == "bad"), *(_example(other, False) for other in others)]
+            body += [r"\ex \begin{xlist}", *examples, r"\end{xlist}"] if others else examples
+        body.append(r"\end{exe}")
     return _document(
         [r"\usepackage{gb4e}", r"\noautomath"], ["A star marks what was predicted to be worse."], body, language
     )

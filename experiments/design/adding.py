@@ -20,8 +20,28 @@ def _content(row: Document) -> str:
     return json.dumps(row["sentences"], sort_keys=True)
 
 
-def _has_sentences(contrast: Document) -> bool:
+def _without_attributes(row: Document) -> Document:
+    def bare(sentence: Document | None) -> Document | None:
+        return sentence and {name: value for name, value in sentence.items() if name != "attributes"}
+
+    return {"sentences": [bare(sentence) for sentence in row["sentences"]]}
+
+
+def _missing_from(present: list[Document], offered: list[Document]) -> list[Document]:
+    """A row is there already even if it came without its attributes."""
+    held = set(map(_content, present))
+    if not held:
+        return offered
+    return [row for row in offered if _content(row) not in held and _content(_without_attributes(row)) not in held]
+
+
+def _is_written(contrast: Document) -> bool:
     return any(any(matched["sentences"]) for matched in contrast["sets"])
+
+
+def has_sentences(document: Document) -> bool:
+    """Whether any of its contrasts has."""
+    return any(map(_is_written, _in_full("contrasts", document)))
 
 
 def _in_order_of(present: Document, new: Document) -> list[Document] | None:
@@ -39,8 +59,7 @@ def _in_order_of(present: Document, new: Document) -> list[Document] | None:
 def _sets_missing_from(present: Document, new: Document) -> list[Document] | None:
     if (sets := _in_order_of(present, new)) is None:
         return None
-    held = set(map(_content, present["sets"]))
-    return [matched for matched in sets if _content(matched) not in held]
+    return _missing_from(present["sets"], sets)
 
 
 def _add_contrast(contrasts: dict[str, Document], new: Document) -> str:
@@ -68,7 +87,7 @@ def _add_contrast(contrasts: dict[str, Document], new: Document) -> str:
 def add_sentences(current: Document, design: Document) -> tuple[Document, list[str]]:
     """The joined document, and a sentence for each part of the file that says what became of it."""
     present = _in_full("contrasts", current)
-    contrasts = {contrast["name"]: contrast for contrast in present if _has_sentences(contrast)}
+    contrasts = {contrast["name"]: contrast for contrast in present if _is_written(contrast)}
     outcomes = [_add_contrast(contrasts, new) for new in _in_full("contrasts", design)]
     document = current | {"contrasts": list(contrasts.values())}
     if not contrasts and not design.get("items") and not current.get("items"):
@@ -76,8 +95,7 @@ def add_sentences(current: Document, design: Document) -> tuple[Document, list[s
     for key in ITEM_KEYS:
         items = _in_full(key, current)
         offered = _in_full(key, design)
-        held = set(map(_content, items))
-        missing = [item for item in offered if _content(item) not in held]
+        missing = _missing_from(items, offered)
         document[key] = items + missing
         if missing:
             outcomes.append(f"The file adds {counted(len(missing), ITEM_NOUNS[key])}.")

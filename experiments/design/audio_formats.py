@@ -206,6 +206,7 @@ FORMATS = {
     "audio/aac": AAC,
     "audio/mp4": M4A,
     "video/mp4": M4A,
+    "video/x-m4v": M4A,
     "audio/ogg": AudioFormat("audio/ogg", ".ogg", _ogg_is_whole),
     "audio/x-flac": AudioFormat("audio/flac", ".flac", _flac_is_whole),
     "video/webm": AudioFormat("audio/webm", ".webm", _webm_is_whole),

@@ -1,11 +1,15 @@
 """An experiment's materials as a table that the importer reads back identically."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from ..files.table_entries import DETAILS
+from ..files.attributes import HEADING_ENDING, as_cell
+from ..files.columns import NAMED_LEVEL, use_suggested_by
+from ..files.entries import DETAILS
 from ..limits import MOST_FACTORS
 from ..text.spreadsheets import as_text
+from ..text.words import folded
 from .document import Factor, Sentence
 from .materials import ContrastMaterials, MatchedSet, Materials
 
@@ -13,11 +17,18 @@ Record = dict[str, Any]
 ANSWERS = {True: "yes", False: "no", None: ""}
 
 
+@lru_cache(maxsize=1024)
+def _attribute_heading(name: str) -> str:
+    is_ours = folded(name) == "role" or NAMED_LEVEL.fullmatch(folded(name)) or name.endswith(HEADING_ENDING)
+    return name + HEADING_ENDING if is_ours or use_suggested_by(name) or folded(name).endswith("answer") else name
+
+
 def _described(sentence: Sentence | None) -> Record:
     if sentence is None:
         return {}
     details = {name: getattr(sentence, name) for name in DETAILS}
-    return {"sentence": sentence.text, "answer": ANSWERS[sentence.question_answer], **details}
+    attributes = {_attribute_heading(name): as_cell(value) for name, value in sentence.attributes.items()}
+    return {"sentence": sentence.text, "answer": ANSWERS[sentence.question_answer], **details, **attributes}
 
 
 def _heading(factor: Factor) -> str:
@@ -55,4 +66,5 @@ def materials_rows(materials: Materials) -> list[list[Any]]:
     levels = [f"{kind} {number}" for number in range(1, MOST_FACTORS + 1) for kind in ("factor", "level")]
     columns = ["contrast", "role", "set", *levels, "sentence", "starred", "expected", *DETAILS, "answer"]
     used = [name for name in columns if name == "sentence" or any(record.get(name) for record in records)]
-    return [used, *([as_text(record.get(name) or "") for name in used] for record in records)]
+    used += map(_attribute_heading, materials.attribute_names)
+    return [list(map(as_text, used)), *([as_text(record.get(name, "")) for name in used] for record in records)]

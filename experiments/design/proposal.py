@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from rest_framework.exceptions import ValidationError
 
 from ..files import FileError
-from ..files.design import design_of, without_marks
+from ..files.design import design_of, with_plain_lists_as, without_marks
 from ..files.materials import Reading
-from ..tasks import TASKS, YesNo
+from ..tasks import TASKS, Task, YesNo
 from ..tasks.distributions import ALL, DISTRIBUTIONS
-from .adding import add_sentences
+from .adding import add_sentences, has_sentences
 from .checks import design_problems
-from .document import ITEM_KEYS
+from .document import ITEM_KEYS, Role
 from .materials import Materials
 from .problems import Problem
 from .reading import read_design
@@ -26,25 +26,43 @@ class Proposal:
     materials: Materials | None = None
     problems: list[Problem] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)  # how the file joins the sentences that were there
+    plain_list_role: str = ""  # what became of the rows that the file gives no role, if it has any
 
 
-def propose(reading: Reading, current: Document, remove_marks: bool = False) -> Proposal:
+def _task_for(document: Document, key: str) -> type[Task]:
+    """As `Design.task_for`, for a document that has not been read yet."""
+    dealing = DISTRIBUTIONS.get(document.get("distribution", ""), ALL)
+    holder = next((part for part in document.get("parts", []) if key in part.get("contents", [])), {})
+    return dealing.task or TASKS.get(holder.get("task") or document.get("task", ""), YesNo)
+
+
+def _usual_role(reading: Reading, current: Document) -> str:
+    """A plain list is what the study is about, unless the study has contrasts and no such list."""
+    has_targets = any(entry.role == Role.TARGET for entry in reading.entries) or has_sentences(current)
+    return Role.FILLER if has_targets and not current.get("items") else Role.ITEM
+
+
+def propose(reading: Reading, current: Document, remove_marks: bool = False, plain_list_role: str = "") -> Proposal:
     """`current` is the document that the file is added to. For a new experiment it has only settings."""
-    dealing = DISTRIBUTIONS.get(current.get("distribution", ""), ALL)
-    task = dealing.task or TASKS.get(current.get("task", ""), YesNo)
-    entries = without_marks(reading.entries) if remove_marks else reading.entries
+    entries = reading.entries
+    role = ""
+    if any(entry.is_in_plain_list for entry in entries):
+        role = plain_list_role or _usual_role(reading, current)
+        entries = with_plain_lists_as(role, entries)
+    if remove_marks:
+        entries = without_marks(entries)
     try:
-        design = design_of(entries, task.compares)
+        design = design_of(entries, lambda key: _task_for(current, key))
         if reading.problems:
             return Proposal(reading.problems)
         document, outcomes = add_sentences(current, design)
         # Its parts may name contrasts that the file replaces. Saving sorts that out.
         materials = Materials(read_design(document | {"parts": _parts_for(document)}))
     except FileError as error:
-        return Proposal(reading.problems + error.problems)
+        return Proposal(reading.problems + error.problems, plain_list_role=role)
     except ValidationError as error:
-        return Proposal(errors_of(error))
-    return Proposal([], document, materials, design_problems(materials), outcomes)
+        return Proposal(errors_of(error), plain_list_role=role)
+    return Proposal([], document, materials, design_problems(materials), outcomes, role)
 
 
 def _parts_for(document: Document) -> list[Document]:

@@ -35,21 +35,33 @@ USES = {
     ),
     "factor": Use("Factor"),
     "contrast": Use("Contrast", "contrast experiment materials exp subexperiment phenomenon"),
-    "role": Use("Target or filler"),
+    "role": Use("Target, item or filler"),
     "expected": Use("Known good or bad", "expected"),
     "starred": Use("Predicted worse", "starred"),
     "context": Use("Context", "context kontext contexto contexte reading preamble"),
     "audio": Use("Recording", "audio recording audiofile sound soundfile"),
+    "image": Use("Image", "image picture imagefile picturefile img photo bild"),
+    "video": Use("Video", "video videofile movie clip"),
     "question": Use("Question", "question question1 comprehensionquestion frage"),
     "answer": Use("Question's answer", "answer correctanswer questionanswer correct"),
     "transliteration": Use("Transliteration", "transliteration romanization pinyin"),
     "gloss": Use("Gloss", "gloss glosses"),
     "translation": Use("Translation", "translation english meaning"),
+    "attribute": Use("Attribute"),
     "": Use("Not used"),
 }
-_HEADINGS = {heading for use in USES.values() for heading in use.headings.split()}
+# These head what is judged only where no column has sentences.
+WORD_HEADINGS = ("word", "words", "nonword", "nonce", "nonceword", "pseudoword", "wordform", "form", "wort")
+_HEADINGS = dict.fromkeys(WORD_HEADINGS, "sentence") | {
+    heading: name for name, use in USES.items() for heading in use.headings.split()
+}
 NAMED_LEVEL = re.compile(r"(factor|level)([123])")  # as in our own export: a factor's name, and its level
+MOST_TITLES_ABOVE_A_LIST = 2
 SAMPLE = 400  # how many rows a guess looks at
+
+
+def use_suggested_by(heading: str) -> str:
+    return _HEADINGS.get(folded(heading), "")
 
 
 def _is_known_heading(cell: str) -> bool:
@@ -89,7 +101,9 @@ def materials_table(sheet: Sheet) -> tuple[Table, list[Row]] | None:
         return known_headings(cells)
 
     start, known = find_header(sheet, recognised)
-    if known:
+    # Far down a list of words, “picture” or “set” is one more of them.
+    is_among_words = usual_width == 1 and start > MOST_TITLES_ABOVE_A_LIST and rows[start].filled == 1
+    if known and not is_among_words:
         return _with_upper_headings(table_from(sheet, start), rows[:start])
     if usual_width < 2 or not any(is_sentence(cell) for row in sample for cell in row.cells):
         return None

@@ -1,26 +1,27 @@
-"""From a file's entries to the contrasts, fillers, practice items and checks of a design document."""
+"""From a file's entries to the contrasts, items, fillers, practice items and checks of a design document."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any, TypedDict
 
-from ..limits import MOST_CONDITIONS, MOST_FACTORS
+from ..limits import MOST_CONDITIONS, MOST_CONDITIONS_IN_ALL, MOST_FACTORS, MOST_LEVELS_BETWEEN_SETS
+from ..tasks import TASKS, Task, YesNo
 from ..text.marks import expected_from, worse_among
 from . import FileError
-from .entries import Details, Entry
+from .entries import Entry
 
-KEYS = {"filler": "fillers", "practice": "practice", "check": "checks"}
-_OPPOSITE = {"good": "bad", "bad": "good", "": ""}
+KEYS = {"filler": "fillers", "practice": "practice", "check": "checks", "item": "items"}
 # How our own export ends the name of a factor.
 _BETWEEN_SPEAKERS = " (between speakers)"
 _BETWEEN_SETS = " (between sets)"
 # Ways to divide a condition's label, tried in turn. The last two cut only at the first separator, or at the last.
 _DIVISIONS = (r"[._/ ,]+", r"(?<=\w)[._\-/ ,]+", r"(?s)^(.+?)[._\-/ ,](.+)$", r"(?s)^(.+)[._\-/ ,](.+?)$")
 
+_SentenceJson = dict[str, object]
 _Cells = dict[tuple[str, ...], Entry]  # one set's entries, by their levels
 
 
@@ -33,7 +34,7 @@ class _FactorJson(TypedDict):
 
 class _SetJson(TypedDict):
     label: str
-    sentences: list[Details | None]
+    sentences: list[_SentenceJson | None]
 
 
 class _ContrastJson(TypedDict):
@@ -44,7 +45,7 @@ class _ContrastJson(TypedDict):
 
 
 class _ItemJson(TypedDict):
-    sentences: list[Details | None]
+    sentences: list[_SentenceJson | None]
     expected: str
 
 
@@ -52,10 +53,10 @@ def _distinct(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(values))
 
 
-def _sentence(entry: Entry | None) -> Details | None:
+def _sentence(entry: Entry | None) -> _SentenceJson | None:
     if entry is None or not entry.is_written:
         return None
-    return {"text": entry.text, **entry.details}
+    return {"text": entry.text, **entry.details, "attributes": entry.attributes}
 
 
 def without_marks(entries: list[Entry]) -> list[Entry]:
@@ -69,6 +70,10 @@ def without_marks(entries: list[Entry]) -> list[Entry]:
         for index in worse_among([entry.mark for entry in members]):
             members[index].starred = True
     return bare
+
+
+def with_plain_lists_as(role: str, entries: list[Entry]) -> list[Entry]:
+    return [replace(entry, role=role) if entry.is_in_plain_list else entry for entry in entries]
 
 
 def with_marks_kept(entries: list[Entry]) -> list[Entry]:
@@ -150,20 +155,27 @@ def _contrast(name: str, entries: list[Entry], problems: list[str]) -> _Contrast
     entry_levels = _levels_of(entries)
     factors = _varying_factors(entry_levels)
     count = prod(len(levels) for levels in factors.values())
-    if not factors or len(factors) > MOST_FACTORS or count > MOST_CONDITIONS:
-        counted = "1 condition" if count == 1 else f"{count} conditions"
-        problems.append(
-            f"{entries[0].row}: {name or 'the contrast that starts here'} has {counted} in {len(factors)} "
-            f"factors. It needs 2 to {MOST_CONDITIONS}, in up to {MOST_FACTORS}. Are the right columns chosen?"
-        )
+    counted = "1 condition" if count == 1 else f"{count} conditions"
+    wrong_count = (
+        f"{entries[0].row}: {name or 'the contrast that starts here'} has {counted} in {len(factors)} factors. "
+        f"It needs 2 to {MOST_CONDITIONS}, in up to {MOST_FACTORS}. A factor that varies between sets can have "
+        f"{MOST_LEVELS_BETWEEN_SETS} levels, with {MOST_CONDITIONS_IN_ALL} conditions in all. "
+        "Are the right columns chosen?"
+    )
+    if not factors or len(factors) > MOST_FACTORS or count > MOST_CONDITIONS_IN_ALL:
+        problems.append(wrong_count)
         return None
     sets = _sets(entries, entry_levels, list(factors), problems)
 
     described = []
     for index, (heading, levels) in enumerate(factors.items()):
-        could_be_between_sets = heading in entries[0].levels and len(factors) > 1
+        could_be_between_sets = heading in entries[0].levels and (len(factors) > 1 or count > MOST_CONDITIONS)
         is_constant = all(len({cell[index] for cell in cells}) == 1 for cells in sets.values())
         described.append(_factor(heading, levels, could_be_between_sets and is_constant))
+    in_a_set = prod(len(factor["levels"]) for factor in described if not factor["between_sets"])
+    if in_a_set > MOST_CONDITIONS or max(map(len, factors.values())) > MOST_LEVELS_BETWEEN_SETS:
+        problems.append(wrong_count)
+        return None
 
     conditions = list(product(*factors.values()))
     starred = {cell for cells in sets.values() for cell, entry in cells.items() if entry.starred}
@@ -184,40 +196,51 @@ def _single_items(entries: list[Entry]) -> list[_ItemJson]:
     items: dict[tuple[object, ...], _ItemJson] = {}
     for entry in entries:
         # The same row again is the same item, listed for another list.
-        same_row = (entry.contrast, entry.set, entry.text, *entry.details.values())
+        same_row = (entry.contrast, entry.set, entry.text, *entry.details.values(), *entry.attributes.items())
         items.setdefault(same_row, {"sentences": [_sentence(entry)], "expected": entry.expected})
     return list(items.values())
 
 
-def _paired_items(entries: list[Entry], problems: list[str]) -> list[_ItemJson]:
+def _expected_of_first(members: list[Entry]) -> str:
+    first, *others = members
+    if first.expected:
+        return first.expected
+    if any(other.expected == "good" for other in others):
+        return "bad"
+    return "good" if all(other.expected == "bad" for other in others) else ""
+
+
+def _choices(entries: list[Entry], task: type[Task], problems: list[str]) -> list[_ItemJson]:
     sets = defaultdict(list)
     for entry in entries:
         sets[entry.contrast, entry.set].append(entry)
     items: list[_ItemJson] = []
     for members in sets.values():
         first = members[0]
-        if len(members) != 2:
+        if len(members) in task.sizes:
+            items.append({"sentences": list(map(_sentence, members)), "expected": _expected_of_first(members)})
+        else:
             problems.append(
-                f"{first.row}: in forced choice a {first.role} is a pair, but set {first.set} has {len(members)}."
+                f"{first.row}: each {first.role} must be {task.item_in_words}, but set {first.set} has {len(members)}."
             )
-            continue
-        second = members[1]
-        expected = first.expected or _OPPOSITE[second.expected]
-        items.append({"sentences": [_sentence(first), _sentence(second)], "expected": expected})
     return items
 
 
-def has_pairs(entries: list[Entry]) -> bool:
-    """Whether the fillers come in pairs, for a task that shows two sentences."""
-    sizes: dict[tuple[str, ...], set[str]] = defaultdict(set)
+def likely_task(entries: list[Entry]) -> type[Task]:
+    """One that compares sentences, if the items and fillers come in sets of a size that it takes."""
+    texts: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for entry in entries:
         if entry.role != "target":
-            sizes[entry.role, entry.contrast, entry.set].add(entry.text)
-    return bool(sizes) and all(len(texts) == 2 for texts in sizes.values())
+            texts[entry.role, entry.contrast, entry.set].add(entry.text)
+    sizes = set(map(len, texts.values()))
+    for task in TASKS.values():
+        if task.compares and sizes and sizes <= set(task.sizes):
+            return task
+    return YesNo
 
 
-def design_of(entries: list[Entry], compares: bool) -> dict[str, list[Any]]:
-    """The sentences of a design document, as JSON. `compares` is whether an item shows two sentences, and not one."""
+def design_of(entries: list[Entry], task_for: Callable[[str], type[Task]]) -> dict[str, list[Any]]:
+    """The sentences of a design document, as JSON. `task_for` gives the task of a list of items, by its key."""
     targets: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.role == "target":
@@ -226,7 +249,8 @@ def design_of(entries: list[Entry], compares: bool) -> dict[str, list[Any]]:
     design: dict[str, list[Any]] = {"contrasts": [_contrast(name, own, problems) for name, own in targets.items()]}
     for role, key in KEYS.items():
         own = [entry for entry in entries if entry.role == role]
-        design[key] = _paired_items(own, problems) if compares else _single_items(own)
+        task = task_for(key)
+        design[key] = _choices(own, task, problems) if task.compares else _single_items(own)
     if problems:
         raise FileError(*problems)
     return design

@@ -8,6 +8,7 @@ from functools import lru_cache
 from ..text.marks import expected_from, is_mark
 from ..text.typed import read_yes_or_no
 from ..text.words import folded
+from .attributes import Value
 
 _ROLE_WORDS = {
     "filler": r"fill(er|ers)?|distract(or|er)s?|füller",
@@ -18,6 +19,9 @@ _ROLE_WORDS = {
 GOOD_WORDS = {"good", "grammatical", "acceptable", "better", "gram", "ok"}
 BAD_WORDS = {"bad", "ungrammatical", "unacceptable", "worse", "ungram"}
 YES_NO = {**dict.fromkeys(("yes", "y", "true", "1"), True), **dict.fromkeys(("no", "n", "false", "0"), False)}
+
+MEDIA = ("audio", "image", "video")
+DETAILS = ("context", *MEDIA, "question", "transliteration", "gloss", "translation")
 
 # What a sentence has besides its text, by the document's keys: a context, a question, its answer and the like.
 Details = dict[str, str | bool | None]
@@ -36,10 +40,16 @@ class Entry:
     starred: bool = False
     expected: str = ""
     details: Details = field(default_factory=dict)
+    attributes: dict[str, Value] = field(default_factory=dict)
+    is_in_plain_list: bool = False  # If so, the file doesn't say whether it is an item or a filler.
 
     @property
     def is_written(self) -> bool:
-        return bool(self.text) or "audio" in self.details
+        return bool(self.text) or any(kind in self.details for kind in MEDIA)
+
+
+def is_file_name(cell: str) -> bool:
+    return bool(re.search(r"[^\s.]\.[A-Za-z][A-Za-z0-9]{1,3}$", cell))
 
 
 def _words_of(label: str) -> list[str]:

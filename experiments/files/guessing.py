@@ -1,16 +1,17 @@
 """Guesses what each column of a table of materials is for."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations
 from math import prod
 
-from ..limits import MOST_CONDITIONS, MOST_FACTORS
+from ..limits import LONGEST_TEXT, MOST_ATTRIBUTES, MOST_CONDITIONS, MOST_FACTORS
 from ..text.marks import is_mark
 from ..text.words import folded, is_sentence
-from .columns import NAMED_LEVEL, SAMPLE, USES
-from .entries import expectation, role_named, roles_among
-from .table_entries import numbers_and_letters
+from .attributes import HEADING_ENDING, LONGEST_NAME, name_in
+from .columns import NAMED_LEVEL, SAMPLE, USES, WORD_HEADINGS
+from .entries import MEDIA, expectation, is_file_name, role_named, roles_among
+from .table_entries import numbers_and_letters, shows_something
 from .tables import MISSING, Table
 
 _BOOKKEEPING = re.compile(r"^(list|group|block|position|instruction|legend|scale)|(list|group|block)$")
@@ -28,11 +29,13 @@ class _Candidate:
         self.name = folded(self.heading)
         sample = [row.cells[index] for row in table.rows[:SAMPLE]]
         self.values = [cell for cell in sample if cell not in MISSING]
+        if not self.values:  # As where only the fillers at the foot have a picture.
+            self.values = [cell for cell in table.column(index) if cell not in MISSING][:SAMPLE]
         self.distinct = set(self.values)
         self.repeats = len(self.distinct) < len(self.values)
         self.is_varied = 2 * len(self.distinct) > len(self.values)
         self.is_prose = 2 * sum(map(is_sentence, self.values)) > len(self.values)
-        self.use = ""
+        self.use = "attribute" if self.heading.endswith(HEADING_ENDING) else ""
 
     def could_be(self, use: str) -> bool:
         """Whether its cells bear out what its heading suggests."""
@@ -43,6 +46,8 @@ class _Candidate:
             return has_many or not all(map(str.isidentifier, self.values))
         if use == "question":
             return self.is_prose
+        if use in ("image", "video"):  # “Picture” can also be a factor, with the levels match and mismatch.
+            return any(map(is_file_name, self.values))
         return True
 
     def could_number_sets(self) -> bool:
@@ -78,13 +83,21 @@ class _Guess:
         """The columns of labels that have no use yet."""
         return [column for column in self.columns if column.values and not column.use and not column.is_prose]
 
+    @property
+    def is_our_export(self) -> bool:
+        first_row = dict(zip(self.table.header, self.table.rows[0].cells, strict=True)) if self.table.rows else {}
+        if not {"role", "set", "sentence"} <= set(first_row):
+            return False
+        return "level 1" in first_row or first_row["set"] == f"{first_row['role']}-1"
+
     def by_heading(self) -> None:
         by_name = {column.name: column for column in reversed(self.columns)}  # the first with each name
-        is_our_export = "role" in by_name  # Its headings can be trusted.
+        trusts_headings = "role" in by_name
         for use in USES:
             headed = [by_name[heading] for heading in USES[use].headings.split() if heading in by_name]
+            is_trusted = self.is_our_export if use in ("image", "video") else trusts_headings
             for column in headed:
-                is_borne_out = column.values and (is_our_export or column.could_be(use))
+                is_borne_out = column.values and (is_trusted or column.could_be(use))
                 if use == "sentence" or is_borne_out:
                     column.use = use
                     break
@@ -134,6 +147,17 @@ class _Guess:
             found.append(question)
         for column in found:
             column.use = "sentence"
+
+    def words(self) -> None:
+        """Where no column has sentences, what is judged may be words."""
+        if self.used_as("sentence"):
+            return
+        for heading in (*WORD_HEADINGS, "item", "items"):
+            for column in self.columns:
+                has_words = column.is_varied and not any(character.isdigit() for character in "".join(column.values))
+                if column.name == heading and has_words:
+                    column.use = "sentence"
+                    return
 
     def set_column(self) -> None:
         """Row numbers are no sets. Failing a known heading, the sets are the repeating number with most values."""
@@ -185,8 +209,9 @@ class _Guess:
             pairs = {(levels, labels[condition_column][row]) for row, levels in cells.items()}
             conditions = {condition for _, condition in pairs}
             return len(group) > 1 and len(pairs) == len(conditions) == count
-        if not self.used_as("set"):
-            return True
+        if not self.used_as("set"):  # Then the nth sentences of the cells make set n, so none can have many more.
+            sizes = Counter(cells.values()).values()
+            return max(sizes) - min(sizes) <= 1
 
         # No set may have a cell twice, and some set must have them all.
         set_labels = [labels[column] for column in labels if column.use in ("contrast", "set")]
@@ -211,6 +236,54 @@ class _Guess:
                         column.use = "factor"
                     return
 
+    def _has_no_sets(self, column: _Candidate) -> bool:
+        """Whether its labels are one to a row, or are a measure such as a length, which repeats unevenly."""
+        labels = [cell for cell in self.table.column(column.index) if cell not in MISSING]
+        if len(labels) < len(self.table.rows) or numbers_and_letters(column.values):
+            return False
+        sizes = Counter(Counter(labels).values())
+        [(usual_size, count)] = sizes.most_common(1)
+        if column.name in USES["set"].headings.split():
+            return set(sizes) == {1}
+        return usual_size == 1 or 2 * count <= sizes.total()
+
+    def flat_list(self) -> None:
+        """With no conditions and no sets, columns that would have arranged those only describe the rows."""
+        if self.uses.count("sentence") > 1 or {"condition", "factor", "role"} & set(self.uses):
+            return
+        sets = self.used_as("set")
+        if sets and not self._has_no_sets(sets):
+            return
+        for column in self.columns:
+            if column.use in ("set", "contrast") and not any(map(role_named, column.distinct)):
+                column.use = ""
+
+    def _tells_repeats_apart(self, column: _Candidate) -> bool:
+        """A sentence that is listed again, for another list or contrast, is judged once only if it is the same."""
+        if not {"set", "contrast", "condition", "factor"} & set(self.uses) and self.uses.count("sentence") < 2:
+            return False
+        sentences = [other.index for other in self.columns if other.use == "sentence"]
+        shown_with = [other.index for other in self.columns if other.use in ("context", *MEDIA)]
+        values: dict[tuple[str, ...], str] = {}
+        for row in self.table.rows:
+            value = row.cells[column.index]
+            beside = [row.cells[index] for index in shown_with]
+            for text in [row.cells[index] for index in sentences] or [""]:
+                if (text or any(beside)) and values.setdefault((text, *beside), value) != value:
+                    return True
+        return False
+
+    def attributes(self) -> None:
+        names = set()
+        for column in self.columns:
+            name = name_in(column.heading)
+            if column.use or not column.values or not 0 < len(name) <= LONGEST_NAME or name in names:
+                continue
+            fits = max(map(len, self.table.column(column.index))) <= LONGEST_TEXT and len(names) < MOST_ATTRIBUTES
+            if fits and (self.is_our_export or not self._tells_repeats_apart(column)):
+                column.use = "attribute"
+                names.add(name)
+
 
 def _level_count(labels: list[str]) -> int:
     return len(set(labels) - {""})
@@ -219,10 +292,17 @@ def _level_count(labels: list[str]) -> int:
 def guess_uses(table: Table) -> list[str]:
     guess = _Guess(table)
     guess.by_heading()
-    guess.marks()
-    guess.role()
-    guess.sentences()
-    if guess.uses.count("sentence") == 1 and "factor" not in guess.uses:
-        guess.set_column()
-        guess.factors()
+    if guess.is_our_export:
+        guess.columns[table.header.index("role")].use = "role"
+    else:
+        guess.marks()
+        guess.role()
+        guess.sentences()
+        guess.words()
+        if guess.uses.count("sentence") == 1 and "factor" not in guess.uses:
+            guess.set_column()
+            guess.factors()
+        guess.flat_list()
+    if shows_something(guess.uses):
+        guess.attributes()
     return guess.uses

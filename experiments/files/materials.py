@@ -9,12 +9,12 @@ from string import ascii_lowercase
 from ..limits import LONGEST_TEXT, MOST_SENTENCES
 from ..text.examples import read_examples
 from . import FileError
-from .columns import SAMPLE, USES, known_headings, materials_table
-from .entries import Entry, role_named
+from .columns import SAMPLE, USES, known_headings, materials_table, use_suggested_by
+from .entries import MEDIA, Entry, is_file_name, role_named
 from .guessing import guess_uses
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
 from .sheets import Row, Sheet, decode, is_workbook, text_sheet, workbook_sheets
-from .table_entries import table_entries
+from .table_entries import shows_something, table_entries
 from .tables import ROWS_ABOVE_HEADER, Table
 
 # Files that are not plain tables: how to know each by its lines, and how to make entries of them.
@@ -36,15 +36,18 @@ class FileColumn:
 @dataclass
 class Reading:
     encoding: str = ""
+    set_size: int | None = None  # as given, for lines with nothing between the sets
     columns: list[FileColumn] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on whatever was passed over
     problems: list[str] = field(default_factory=list)
 
 
-def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[str, str] | None = None) -> Reading:
+def read_materials(
+    content: bytes, encoding: str | None = None, uses: Mapping[str, str] | None = None, set_size: int | None = None
+) -> Reading:
     """`uses` overrides the guess for a column, by its key. Problems are gathered, and not raised."""
-    reading = Reading()
+    reading = Reading(set_size=set_size)
     try:
         if is_workbook(content):
             sheets = workbook_sheets(content, MOST_LINES)
@@ -56,7 +59,7 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
                 _read_sheet(sheet, number, len(sheets) > 1, reading, uses or {})
             except FileError as error:
                 reading.problems += error.problems
-        if sum(bool(entry.text) for entry in reading.entries) > MOST_SENTENCES:
+        if sum(entry.is_written for entry in reading.entries) > MOST_SENTENCES:
             raise FileError(TOO_MANY)
     except FileError as error:
         reading.problems += error.problems
@@ -133,16 +136,17 @@ def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
     return 2 * sum(bool(unspaced.search(line.cells[0])) for line in lines) > len(lines)
 
 
-def _column_entries(rows: list[Row], sheet_name: str, where: str, notes: list[str]) -> list[Entry] | None:
+def _column_entries(rows: list[Row], sheet_name: str, where: str, reading: Reading) -> list[Entry] | None:
     """Of a sheet with one cell in each row, and None for any other."""
     if not rows or any(row.filled != 1 for row in rows):
         return None
     lines = [Row(row.number, [cell for cell in row.cells if cell]) for row in rows]
-    entries = block_entries(lines, notes, where)
+    entries = block_entries(lines, reading.notes, where, reading.set_size)
     if role := role_named(sheet_name):
         for entry in entries:
             entry.role = role
             entry.set = ""
+            entry.is_in_plain_list = False
     return entries
 
 
@@ -159,6 +163,10 @@ def _uses_of(table: Table, number: int, shown_name: str, reading: Reading, chose
     return uses
 
 
+def _lists_files(table: Table) -> bool:
+    return use_suggested_by(table.header[0]) in MEDIA and all(map(is_file_name, table.column(0)))
+
+
 def _sheet_entries(
     sheet: Sheet, number: int, several: bool, reading: Reading, chosen: Mapping[str, str]
 ) -> list[Entry] | None:
@@ -168,12 +176,12 @@ def _sheet_entries(
     if found is None:
         if several and not role_named(sheet.name):  # It is probably a sheet of notes.
             return None
-        return _column_entries(sheet.rows, sheet.name, where, reading.notes)
+        return _column_entries(sheet.rows, sheet.name, where, reading)
     table, above = found
-    if len(table.header) == 1 and table.header[0]:
-        return _column_entries(table.rows, sheet.name, where, reading.notes)
+    if len(table.header) == 1 and table.header[0] and not _lists_files(table):
+        return _column_entries(table.rows, sheet.name, where, reading)
     uses = _uses_of(table, number, sheet.name if several else "", reading, chosen)
-    if "sentence" not in uses:
+    if not shows_something(uses):
         return None
     for row in above[:3]:
         title = max(row.cells, key=len)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import batched
 from string import ascii_lowercase
 
 from ..limits import MOST_CONDITIONS
@@ -94,7 +95,7 @@ def _blocks(lines: list[Row], examples: dict[int, Example]) -> list[list[Row]]:
     return blocks
 
 
-def block_entries(lines: list[Row], notes: list[str], where: str = "Row") -> list[Entry]:
+def block_entries(lines: list[Row], notes: list[str], where: str = "Row", set_size: int | None = None) -> list[Entry]:
     """A set is lines with one number, or a run of lines ended by a blank one. With no sets they are fillers."""
     lines = _with_their_labels(lines)
     parsed = read_examples([line.cells[0] for line in lines])
@@ -109,10 +110,13 @@ def block_entries(lines: list[Row], notes: list[str], where: str = "Row") -> lis
             sentences.append(line)
     lines = sentences
     blocks = _blocks(lines, examples)
+    if set_size:
+        blocks = [list(block) for block in batched(lines, set_size, strict=False)]
     [(size, _)] = Counter(map(len, reversed(blocks))).most_common(1)
-    if size == 1 or size > MOST_CONDITIONS or (len(blocks) == 1 and size > 8):
-        notes.append("No blank lines divide the sentences into sets, so they are taken as fillers.")
-        return [Entry(f"{where} {line.number}", line.cells[0], role="filler") for line in lines]
+    size = set_size or size
+    if size == 1 or size > MOST_CONDITIONS or (len(blocks) == 1 and size > 8 and not set_size):
+        notes.append("No blank lines divide the sentences into sets, so they are taken as one list.")
+        return [Entry(f"{where} {line.number}", line.cells[0], role="filler", is_in_plain_list=True) for line in lines]
     if len(blocks[0]) == 1 and len(blocks) > 2:
         [title] = blocks.pop(0)
         notes.append(f"{where} {lines[0].number} is taken as a title: “{title.cells[0][:60]}”.")

@@ -1,5 +1,6 @@
 """The sentences of a table whose columns' uses are known: a row for each sentence, or a row for each set."""
 
+from collections import Counter
 from itertools import cycle, islice
 from string import ascii_lowercase
 
@@ -8,13 +9,17 @@ from ..text.marks import is_mark, severity
 from ..text.typed import read_yes_or_no
 from ..text.words import folded
 from . import FileError
+from .attributes import Value, name_in, read_column
 from .columns import NAMED_LEVEL
-from .entries import Details, Entry, expectation, role_named, roles_among, stated_expectation
+from .entries import DETAILS, MEDIA, Details, Entry, expectation, role_named, roles_among, stated_expectation
 from .sheets import Row
 from .tables import MISSING, Table
 
-DETAILS = ("context", "audio", "question", "transliteration", "gloss", "translation")
-REPEATABLE = ("", "sentence", "factor")
+REPEATABLE = ("", "sentence", "factor", "attribute")
+
+
+def shows_something(uses: list[str]) -> bool:
+    return any(use == "sentence" or use in MEDIA for use in uses)
 
 
 def _shared_length(headings: list[str]) -> int:
@@ -104,7 +109,7 @@ def _lettered_sets(table: Table, uses: list[str]) -> dict[str, tuple[str, str]]:
         return {}
     if "set" in uses:
         return numbers_and_letters(table.column(uses.index("set")))
-    texts = table.column(uses.index("sentence"))
+    texts = table.column(uses.index("sentence")) if "sentence" in uses else []
     examples = zip(texts, read_examples(texts), strict=True)
     return {text: (example.number, example.letter) for text, example in examples if example.number and example.letter}
 
@@ -114,6 +119,20 @@ def _expected(stated: dict[str, str], condition: str) -> str:
     mark = stated.get("starred", "")
     said = stated.get("expected", mark if is_mark(mark) else "")
     return stated_expectation(said) or expectation(f"{condition} {stated.get('role', '')}")
+
+
+def _attributes_by_row(table: Table, uses: list[str], notes: list[str]) -> list[dict[str, Value]]:
+    columns: dict[str, list[Value | None]] = {}
+    for index, use in enumerate(uses):
+        if use == "attribute":
+            name = name_in(table.header[index]) or f"Column {index + 1}"
+            if name in columns:
+                raise FileError(f"Two attributes are called {name}. Rename one, or don't use it.")
+            columns[name] = read_column(name, table.column(index), notes)
+    return [
+        {name: value for name, values in columns.items() if (value := values[position]) is not None}
+        for position in range(len(table.rows))
+    ]
 
 
 class _RowReader:
@@ -126,22 +145,24 @@ class _RowReader:
         self.sentence_columns = [index for index, use in enumerate(uses) if use == "sentence"]
         self.factor_columns = [index for index, use in enumerate(uses) if use == "factor"]
         self.is_wide = len(self.sentence_columns) > 1  # with a row for each set
-        self.condition_names = _condition_names(table, self.sentence_columns)
+        self.condition_names = _condition_names(table, self.sentence_columns) or [""]
         self.role_marks = _role_marks(table, uses)
         self.lettered_sets = _lettered_sets(table, uses)
         self.sheet_role = roles_among([sheet_name], [""]).get(sheet_name)
+        self.has_conditions = bool(self.lettered_sets or self.factor_columns or "condition" in uses)
+        self.set_sizes = Counter(table.column(uses.index("set")) if "set" in uses else [])
         self.set_above = ""
         self.contrast_above = ""
         self.unread_answers: list[str] = []
 
-    def entries_in(self, row: Row) -> list[Entry]:
+    def entries_in(self, row: Row, attributes: dict[str, Value]) -> list[Entry]:
         stated = self._stated(row)
         levels = _levels(self.table, self.factor_columns, row.cells)
         role = self._role(row, stated, levels)
         if role == "target":
             self._fill_from_above(stated)
         details = self._details(row, stated)
-        cells = [row.cells[index] for index in self.sentence_columns]
+        cells = [row.cells[index] for index in self.sentence_columns] or [""]
         texts = ["" if cell == "NA" else cell for cell in cells]
         # A target's empty cell keeps its place in the set, so that the checks can ask for its sentence.
         keeps_empty_cells = role == "target" and (any(texts) or not self.is_wide)
@@ -157,6 +178,8 @@ class _RowReader:
                 contrast=stated.get("contrast", ""),
                 levels=levels,
                 details=details,
+                attributes=attributes,
+                is_in_plain_list=role == "item" and "role" not in stated,
             )
             if self.is_wide:
                 entry.set = entry.set or f"row {row.number}"
@@ -178,12 +201,15 @@ class _RowReader:
             for use, cell in zip(self.uses, row.cells, strict=True)
             if use not in REPEATABLE and cell not in MISSING
         }
-        label = stated.get("set") or row.cells[self.sentence_columns[0]]
+        first_sentence = row.cells[self.sentence_columns[0]] if self.sentence_columns else ""
+        label = stated.get("set") or first_sentence
         if label in self.lettered_sets:
             stated["set"], stated["condition"] = self.lettered_sets[label]
         return stated
 
     def _role(self, row: Row, stated: dict[str, str], levels: dict[str, str]) -> str:
+        if self._is_called_an_item(stated, levels):
+            return "item"
         if role := role_named(stated.get("role", ""), whole=True):
             return role
         for index, roles in self.role_marks.items():
@@ -193,10 +219,18 @@ class _RowReader:
             return self.sheet_role
         if self.is_wide or levels or "condition" in stated:
             return "target"
-        others_have_conditions = self.lettered_sets or self.factor_columns or "condition" in self.uses
-        if others_have_conditions or "set" not in stated:
+        if self.has_conditions:
             return "filler"
-        return "target"
+        if "set" not in self.uses:
+            return "item"
+        return "target" if "set" in stated else "filler"
+
+    def _is_called_an_item(self, stated: dict[str, str], levels: dict[str, str]) -> bool:
+        """Many files call their targets items. Those have a condition, or share a set."""
+        if folded(stated.get("role", "")) not in ("item", "items") or self.is_wide or levels or "condition" in stated:
+            return False
+        label = stated.get("set", "")
+        return not label or label.startswith("item-") or self.set_sizes[label] == 1
 
     def _fill_from_above(self, stated: dict[str, str]) -> None:
         """A merged cell, or a label typed once, stands for the rows below it."""
@@ -218,7 +252,8 @@ def table_entries(table: Table, uses: list[str], sheet_name: str, where: str, no
         if use not in REPEATABLE and uses.count(use) > 1:
             raise FileError(f"Two columns are marked as the {use}. Choose one.")
     reader = _RowReader(table, uses, sheet_name, where)
-    entries = [entry for row in table.rows for entry in reader.entries_in(row)]
+    rows = zip(table.rows, _attributes_by_row(table, uses, notes), strict=True)
+    entries = [entry for row, attributes in rows for entry in reader.entries_in(row, attributes)]
     if unread := reader.unread_answers:
         more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         notes.append(

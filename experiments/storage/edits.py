@@ -76,5 +76,5 @@ def merge_edits(
     if merge.clashes:
         raise Clashing(merge.clashes)
     if changed:
-        update_experiment(experiment, changed)
+        update_experiment(experiment, changed, await_files=True)
     return merged != mine

@@ -2,9 +2,9 @@
 
 from ..design.checks import design_problems
 from ..design.document import Design
-from ..design.problems import Problem, abbreviated_list
+from ..design.problems import Problem
 from ..models import Experiment
-from .recordings import awaited_names
+from .recordings import file_problems
 
 
 def _target_texts(design: Design) -> set[str]:
@@ -27,9 +27,7 @@ def earlier_attempts(experiment: Experiment) -> list[Experiment]:
 
 def problems_of(experiment: Experiment) -> list[Problem]:
     problems = design_problems(experiment.materials)
-    if awaited := awaited_names(experiment):
-        message = f"Upload {abbreviated_list(awaited)}. In the editor, choose Recordings from the menu above the grid."
-        problems.append(Problem("missing-recording", message, blocking=True))
+    problems += file_problems(experiment)
     if earlier := earlier_attempts(experiment):
         message = (
             f"These sentences were already in a SNAP study, made on {earlier[0].created_at:%Y-%m-%d}. "

@@ -1,4 +1,4 @@
-"""Uploaded audio. Files are stored under their digests, and never served without a check of who asks.
+"""Uploaded sounds, images and videos. They are stored under their digests, and served only after a check of who asks.
 
 A stored recording is never replaced. To change what a sentence plays is to name another one, which is an edit of
 the design like any other, and can be undone.
@@ -6,25 +6,32 @@ the design like any other, and can be undone.
 
 import hashlib
 import os.path
+from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404
+from django.http import Http404, HttpResponseBase
+from django.utils.http import http_date
 from rest_framework.exceptions import ValidationError
+from whitenoise.middleware import WhiteNoiseMiddleware
+from whitenoise.responders import StaticFile
 
 from ..base.disk import written_whole
 from ..base.errors import Conflict
-from ..design.audio_formats import EXTENSIONS, WAV, browsers_play_wav, format_of
+from ..design.media_formats import EXTENSIONS, identify, kind_of
+from ..design.problems import Problem, abbreviated_list
 from ..design.validation import clean_text, errors_of
-from ..limits import LARGEST_RECORDING, MOST_SENTENCES
+from ..limits import LARGEST_RECORDING, LARGEST_VIDEO, MOST_SENTENCES
 from ..models import Experiment, Recording
 
 LONGEST_NAME = 200
 # In place of a digest, for a recording that the design names and that has not been uploaded yet.
 AWAITED = "awaited"
+KIND_IN_WORDS = {"audio": "a sound", "image": "an image", "video": "a video"}
 
 
 class CheckedFile(NamedTuple):
@@ -43,9 +50,15 @@ def uploaded_recordings(experiment: Experiment) -> QuerySet[Recording]:
 
 
 def await_recordings(experiment: Experiment) -> None:
-    """Lets a new experiment's design name files, which can only be uploaded once it exists."""
-    names = [clean_text(name, "A file's name", LONGEST_NAME) for name in experiment.materials.files]
-    Recording.objects.bulk_create(Recording(experiment=experiment, name=name, digest=AWAITED) for name in names)
+    """Lets the design name files that will be uploaded later."""
+    named = experiment.materials.files
+    digests = dict(experiment.recordings.values_list("name", "digest"))
+    new = [clean_text(name, "A file's name", LONGEST_NAME) for name in named if name not in digests]
+    Recording.objects.bulk_create(Recording(experiment=experiment, name=name, digest=AWAITED) for name in new)
+    # Half-typed names would otherwise pile up.
+    abandoned = {name for name, digest in digests.items() if digest == AWAITED}.difference(named)
+    for names in batched(abandoned, 500, strict=False):
+        experiment.recordings.filter(name__in=names).delete()
 
 
 def refuse_absent_files(experiment: Experiment) -> None:
@@ -61,19 +74,46 @@ def awaited_names(experiment: Experiment) -> list[str]:
     return [name for name in experiment.materials.files if name in awaited]
 
 
+def file_problems(experiment: Experiment) -> Iterator[Problem]:
+    if awaited := awaited_names(experiment):
+        message = (
+            f"Upload {abbreviated_list(awaited)}. "
+            "In the editor, choose Recordings, Images or Videos from the menu above the grid."
+        )
+        yield Problem("missing-recording", message, blocking=True)
+    types = dict(uploaded_recordings(experiment).values_list("name", "content_type"))
+    for wanted, names in experiment.materials.media.items():
+        for found in KIND_IN_WORDS:
+            odd = sorted(name for name in names if found != wanted and kind_of(types.get(name, "")) == found)
+            if not odd:
+                continue
+            message = (
+                f"Where {KIND_IN_WORDS[wanted]} belongs, there is {KIND_IN_WORDS[found]}: {abbreviated_list(odd)}."
+            )
+            if wanted == "audio" and found == "video":
+                yield Problem("video-as-sound", f"{message} Participants would only hear it.")
+            else:
+                yield Problem("wrong-kind-of-file", f"{message} Move it in the editor, or name another.", blocking=True)
+
+
 def _checked(upload: Any, must_play: bool) -> CheckedFile:
     name = clean_text(upload.name, "A file's name", LONGEST_NAME)
-    if upload.size > LARGEST_RECORDING:
-        raise ValidationError(f"{name} is larger than {LARGEST_RECORDING // 2**20} MB. Save it as MP3.")
+    if upload.size > LARGEST_VIDEO:
+        raise ValidationError(f"{name} is larger than {LARGEST_VIDEO // 2**20} MB. Export it at a lower quality.")
     content = upload.read()
-    audio_format = format_of(content)
-    if audio_format is None:
-        raise ValidationError(f"{name} is not MP3, WAV, M4A, Ogg, FLAC or WebM audio.")
-    if must_play and not audio_format.is_whole(content):
-        raise ValidationError(f"{name} is cut short or damaged. Copy or export it again.")
-    if must_play and audio_format is WAV and not browsers_play_wav(content):
-        raise ValidationError(f"{name} is a kind of WAV that browsers can't play. Save it as 16-bit PCM.")
-    return CheckedFile(name, hashlib.sha256(content).hexdigest(), audio_format.content_type, upload)
+    media = identify(content)
+    if media is None:
+        raise ValidationError(
+            f"{name} is not MP3, WAV, M4A, Ogg, FLAC or WebM audio, "
+            "a PNG, JPEG, GIF, WebP or AVIF image, or MP4 or WebM video."
+        )
+    kind = kind_of(media.content_type)
+    if kind != "video" and upload.size > LARGEST_RECORDING:
+        smaller = "MP3" if kind == "audio" else "JPEG"
+        raise ValidationError(f"{name} is larger than {LARGEST_RECORDING // 2**20} MB. Save it as {smaller}.")
+    if must_play and media.fault:
+        raise ValidationError(f"{name} {media.fault}")
+    return CheckedFile(name, hashlib.sha256(content).hexdigest(), media.content_type, upload)
 
 
 def _all_checked(uploads: list[Any], must_play: bool) -> list[CheckedFile]:
@@ -158,10 +198,17 @@ def open_recording(recording: Recording) -> Any:
     return stored_audio(recording.digest).open("rb")
 
 
-def audio_response(recording: Recording) -> FileResponse:
+def recording_response(request: Any, recording: Recording) -> HttpResponseBase:
+    """The file, or the range of it that is asked for. Safari plays nothing from a server that can't give ranges."""
     if recording.digest == AWAITED:
         raise Http404
-    file = open_recording(recording)
-    return FileResponse(
-        file, content_type=recording.content_type, filename="audio", headers={"Cache-Control": "private, no-cache"}
-    )
+    headers = {
+        "Content-Type": recording.content_type,
+        "Accept-Ranges": "bytes",
+        "Cache-Control": "private, no-cache",
+        "ETag": f'"{recording.key}"',
+        # The true dates would show participants the order in which the files were uploaded.
+        "Last-Modified": http_date(0),
+    }
+    file = StaticFile(str(stored_audio(recording.digest)), list(headers.items()))
+    return WhiteNoiseMiddleware.serve(file, request)

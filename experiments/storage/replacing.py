@@ -19,7 +19,7 @@ def replace_sentences(experiment: Experiment, document: Document) -> None:
     experiment.lock()
     before = sentences_in(document_of(experiment.design))
     sentences = list(experiment.materials.sentences.values())
-    update_experiment(experiment, sentences_in(document))
+    update_experiment(experiment, sentences_in(document), await_files=True)
     if sentences and sentences_in(document_of(experiment.design)) != before:
         first = sentences[0].caption
         experiment.set_aside.create(document=before, sentence_count=len(sentences), first_sentence=first)

@@ -47,8 +47,11 @@ def create_experiment(owner: Any, document: Any) -> Experiment:
 
 
 @transaction.atomic
-def update_experiment(experiment: Experiment, changes: Any) -> None:
-    """Replace the given keys of the experiment's document. Once it has opened, only its settings can change."""
+def update_experiment(experiment: Experiment, changes: Any, await_files: bool = False) -> None:
+    """Replace the given keys of the experiment's document. Once it has opened, only its settings can change.
+
+    With `await_files`, a draft can name files that have not been uploaded yet.
+    """
     given = read_keys(changes)
     experiment.lock()
     if changes.get("revision", experiment.revision) != experiment.revision:
@@ -57,6 +60,10 @@ def update_experiment(experiment: Experiment, changes: Any) -> None:
         _update_draft(experiment, given)
     else:
         _update_opened(experiment, given)
+    if await_files and experiment.is_draft:
+        await_recordings(experiment)
+    else:
+        refuse_absent_files(experiment)
 
 
 def _following_contrasts(before: Design, after: Design) -> list[Part]:
@@ -84,7 +91,6 @@ def _update_draft(experiment: Experiment, given: dict[str, Any]) -> None:
     if _has_other_materials(before, design):
         experiment.revision += 1
     store(experiment, design)
-    refuse_absent_files(experiment)
 
 
 def _grouping(design: Design) -> tuple[str, list[str]] | None:
@@ -110,7 +116,6 @@ def _update_opened(experiment: Experiment, given: dict[str, Any]) -> None:
         check_parts_suit(design)
     experiment.earlier_questions = as_json(experiment.questionnaire.earlier_after(design.questions))
     store(experiment, design)
-    refuse_absent_files(experiment)
 
 
 def portable(design: Design) -> Design:

@@ -75,7 +75,7 @@ class OneExperiment(APIView):
 
     def patch(self, request: Request, pk: int) -> Response:
         experiment = editable(request, pk)
-        update_experiment(experiment, request.data)
+        update_experiment(experiment, request.data, asks_for(request, "await_files"))
         return Response(_with_document(request, experiment))
 
     def delete(self, request: Request, pk: int) -> Response:

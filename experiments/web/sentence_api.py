@@ -21,7 +21,7 @@ from ..design.validation import clean_text
 from ..files.materials import read_materials
 from ..limits import MOST_CONDITIONS, MOST_SEGMENTS, MOST_SENTENCES
 from ..storage.corrections import correct_sentence, wording_of_sentence
-from ..storage.recordings import add_recordings, audio_response, uploaded_recordings
+from ..storage.recordings import add_recordings, recording_response, uploaded_recordings
 from ..storage.replacing import sentences_in
 from ..storage.saving import update_experiment
 from ..text.generator import Generator, find_segments, merge_segments, split_segment, substitutes_of
@@ -109,7 +109,7 @@ class MaterialsFile(APIView):
             proposal = propose(reading, document_of(experiment.design), remove_marks=True)
             if proposal.errors:
                 raise serializers.ValidationError({"file": proposal.errors})
-            update_experiment(experiment, sentences_in(proposal.document))
+            update_experiment(experiment, sentences_in(proposal.document), await_files=True)
         return Response(document_of(experiment.design))
 
 
@@ -123,7 +123,8 @@ class Recordings(APIView):
     parser_classes = (MultiPartParser,)
 
     def get(self, request: Request, pk: int) -> Response:
-        return Response(list(uploaded_recordings(viewable(request, pk)).order_by("name").values("name", "key")))
+        recordings = uploaded_recordings(viewable(request, pk)).order_by("name")
+        return Response(list(recordings.values("name", "key", "content_type")))
 
     def post(self, request: Request, pk: int) -> Response:
         names = add_recordings(editable(request, pk), request.FILES.getlist("files"), asks_for(request, "keep_both"))
@@ -132,4 +133,4 @@ class Recordings(APIView):
 
 class OneRecording(APIView):
     def get(self, request: Request, pk: int, key: str) -> HttpResponseBase:
-        return audio_response(get_object_or_404(viewable(request, pk).recordings, key=key))
+        return recording_response(request, get_object_or_404(viewable(request, pk).recordings, key=key))

@@ -14,7 +14,7 @@ from rest_framework.exceptions import ValidationError
 
 from ..access import editable, viewable
 from ..base.errors import Conflict
-from ..design.document import SENTENCE_KEYS
+from ..design.document import SENTENCE_KEYS, Role
 from ..design.duration import estimated_minutes
 from ..design.hints import design_hints
 from ..design.proposal import Proposal, propose
@@ -27,16 +27,21 @@ from ..models import Experiment
 from ..storage.readiness import problems_of
 from ..storage.replacing import put_back, replace_sentences, sentences_in
 from ..storage.saving import create_experiment, update_experiment
-from ..tasks import YesNo
+from ..tasks import TASKS, YesNo
 from ..tasks.distributions import DISTRIBUTION_MENU
 from .correction_pages import sentence_list
-from .quick_start import KINDS
+from .quick_start import KINDS, Kind
 from .repeats import made_once
 from .requests import refusal_shown
 
 ENCODINGS = (
     "utf-8 utf-16 cp1252 mac-roman cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 big5 gb18030 shift-jis euc-kr"
 )
+# Labelled options are left out, as they must be written first.
+IMPORT_KINDS = KINDS | {
+    name: Kind(task.label, task.summary, task) for name, task in TASKS.items() if not task.has_options
+}
+PLAIN_LIST_ROLES = {Role.ITEM: "Items, judged for their own sake", Role.FILLER: "Fillers"}
 
 
 @never_cache
@@ -47,7 +52,8 @@ def sentences(request: HttpRequest, pk: int) -> HttpResponse:
     setup = {
         "document": document_of(experiment.design),
         "revision": experiment.revision,
-        "sentencesShown": experiment.design.main_task.sentences_shown,
+        "sizes": {name: {"least": task.sizes[0], "most": task.sizes[-1]} for name, task in TASKS.items()},
+        "passageFiles": experiment.materials.passage_files,
         "slug": experiment.slug,
         "url": reverse("api-experiment", args=[pk]),
     }
@@ -82,7 +88,7 @@ def put_sentences_back(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _starting_point(form: Any, experiment: Experiment | None, file_name: str) -> dict[str, Any]:
     if experiment is None:
-        kind = KINDS.get(form.get("kind"), KINDS[YesNo.name])
+        kind = IMPORT_KINDS.get(form.get("kind"), KINDS[YesNo.name])
         title = file_name.rpartition(".")[0][:200]
         return {"title": title, "task": kind.task.name, "distribution": kind.distribution(form.get("distribution"))}
     current = document_of(experiment.design)
@@ -117,10 +123,10 @@ def _accept(
             revision = experiment.revision
             experiment.lock()
             if experiment.revision != revision:  # Someone saved while the file was being read.
-                proposal = propose(reading, document_of(experiment.design), remove_marks)
+                proposal = propose(reading, document_of(experiment.design), remove_marks, proposal.plain_list_role)
             if proposal.errors:
                 raise ValidationError(proposal.errors)
-            update_experiment(experiment, sentences_in(proposal.document))
+            update_experiment(experiment, sentences_in(proposal.document), await_files=True)
         messages.success(request, "The file's sentences are in the draft, with all that was there before.")
     return reverse("sentences", args=[experiment.pk])
 
@@ -131,7 +137,9 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
     form = request.POST
     if "file" not in request.FILES:
         page = "experiments/_import_preview.html" if request.method == "POST" else "experiments/import.html"
-        return render(request, page, {"experiment": experiment, "kinds": KINDS, "distributions": DISTRIBUTION_MENU})
+        return render(
+            request, page, {"experiment": experiment, "kinds": IMPORT_KINDS, "distributions": DISTRIBUTION_MENU}
+        )
     upload: Any = request.FILES["file"]
     # Choices made for one file mean nothing for the next.
     signature = f"{upload.name}:{upload.size}"
@@ -141,7 +149,8 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
     keep_marks = bool(chosen.get("keep_marks"))
     if keep_marks:
         reading.entries = with_marks_kept(reading.entries)
-    proposal = propose(reading, _starting_point(form, experiment, upload.name), not keep_marks)
+    role = str(chosen["plain_list"]) if chosen.get("plain_list") in PLAIN_LIST_ROLES else ""
+    proposal = propose(reading, _starting_point(form, experiment, upload.name), not keep_marks, role)
     if "accept" in form and not proposal.errors:
         try:
             return HttpResponseClientRedirect(_accept(request, experiment, proposal, reading, not keep_marks))
@@ -155,6 +164,7 @@ def import_materials(request: HttpRequest, pk: int | None = None) -> HttpRespons
         "present": len(experiment.materials.sentences) if experiment else 0,
         "replace": bool(form.get("replace")),
         "uses": {use: name for use, (name, _) in USES.items()},
+        "plain_list_roles": PLAIN_LIST_ROLES,
         "encodings": ENCODINGS.split(),
         "encoding": encoding or "",
         "has_marks": any(entry.mark for entry in reading.entries),

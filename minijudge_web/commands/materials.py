@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from experiments.files import FileError
-from experiments.tasks import TASKS, ForcedChoice, YesNo
+from experiments.limits import MOST_CONDITIONS
+from experiments.tasks import TASKS
 from experiments.tasks.distributions import DISTRIBUTIONS
 
 from .site import set_up_django
@@ -20,6 +21,7 @@ from .statistics import as_json
 @click.option(
     "--column", "columns", multiple=True, metavar="HEADING=USE", help="Change a guess, as in voice=factor or id=."
 )
+@click.option("--set-size", type=click.IntRange(1, MOST_CONDITIONS), help="For lines with nothing between the sets.")
 @click.option("--task", type=click.Choice(list(TASKS)), help="For the checks.")
 @click.option(
     "--distribution",
@@ -29,16 +31,22 @@ from .statistics import as_json
 )
 @as_json
 def materials(
-    file: Path, encoding: str | None, columns: tuple[str, ...], task: str | None, distribution: str, as_json: bool
+    file: Path,
+    encoding: str | None,
+    columns: tuple[str, ...],
+    set_size: int | None,
+    task: str | None,
+    distribution: str,
+    as_json: bool,
 ) -> None:
     """Show how a materials file is read, with the design checks."""
     from experiments.files.columns import USES
-    from experiments.files.design import has_pairs
+    from experiments.files.design import likely_task
     from experiments.files.materials import read_materials
     from experiments.files.sheets import read_bytes
 
     content = read_bytes(file)
-    reading = read_materials(content, encoding)
+    reading = read_materials(content, encoding, set_size=set_size)
     uses: dict[str, str] = {}
     for heading, _, use in (column.rpartition("=") for column in columns):
         keys = [column.key for column in reading.columns if column.heading.casefold() == heading.casefold()]
@@ -48,7 +56,7 @@ def materials(
             )
         uses |= dict.fromkeys(keys, use)
     if uses:
-        reading = read_materials(content, encoding, uses)
+        reading = read_materials(content, encoding, uses, set_size)
     if not reading.entries:
         raise FileError(*reading.problems)
 
@@ -56,12 +64,11 @@ def materials(
     from experiments.design.duration import estimated_minutes
     from experiments.design.proposal import propose
 
-    usual_task = ForcedChoice if has_pairs(reading.entries) else YesNo
-    task = task or (DISTRIBUTIONS[distribution].task or usual_task).name
+    task = task or (DISTRIBUTIONS[distribution].task or likely_task(reading.entries)).name
     proposal = propose(reading, {"task": task, "distribution": distribution})
     if proposal.materials is None:
         raise FileError(*proposal.errors)
-    entries = [entry for entry in reading.entries if entry.text or "audio" in entry.details]
+    entries = [entry for entry in reading.entries if entry.is_written]
     sentences = [
         {
             "text": one.text,
@@ -70,11 +77,12 @@ def materials(
             "role": one.role,
             "contrast": one.contrast,
             **one.details,
+            **({"attributes": one.attributes} if one.attributes else {}),
         }
         for one in entries
     ]
-    has_targets = any(entry.role == "target" for entry in entries)
-    problems = proposal.problems if has_targets else []
+    is_a_study = any(entry.role in ("target", "item") for entry in entries)
+    problems = proposal.problems if is_a_study else []
     minutes = estimated_minutes(proposal.materials)
     if as_json:
         described = {

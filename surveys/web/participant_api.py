@@ -13,7 +13,7 @@ from experiments.design.recruitment import ending, id_in, real_id
 from experiments.design.validation import one_line
 from experiments.models import Experiment, Recording, new_seed
 from experiments.rates.counting import source_of
-from experiments.storage.recordings import audio_response
+from experiments.storage.recordings import recording_response
 
 from ..assignment.seats import Seat
 from ..models import Participant
@@ -115,7 +115,7 @@ class Comment(Public):
 class Audio(Public):
     def get(self, request: Request, token: str, key: str) -> HttpResponseBase:
         theirs = Recording.objects.filter(experiment__participants__token=token)
-        return audio_response(get_object_or_404(theirs, key=key))
+        return recording_response(request, get_object_or_404(theirs, key=key))
 
 
 class AudioOfTestRun(Public):
@@ -123,4 +123,4 @@ class AudioOfTestRun(Public):
         experiment = get_object_or_404(Experiment, slug=slug)
         if refusal := refusal_by_state(experiment):
             raise Conflict(REFUSALS[refusal], refusal)
-        return audio_response(get_object_or_404(experiment.recordings, key=key))
+        return recording_response(request, get_object_or_404(experiment.recordings, key=key))

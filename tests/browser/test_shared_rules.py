@@ -106,7 +106,7 @@ def test_the_server_keeps_the_stars_as_they_are_clicked(editors, stored, chance,
     contrast = contrast_of(factors_of(2, 2), 4)
     conditions = editors("conditionsOf", contrast["factors"])
     for clicked in conditions + chance.choices(conditions, k=6):
-        contrast["starred"] = editors("starredAfterClick", contrast, clicked, SENTENCES_SHOWN[task])
+        contrast["starred"] = editors("starredAfterClick", contrast, [clicked], SENTENCES_SHOWN[task] > 1)
         assert stored(contrast, task)["starred"] == contrast["starred"]
 
 
@@ -159,7 +159,7 @@ def test_a_numbered_recording_is_traced_to_its_file(editors, api):
 
 
 def test_the_pages_have_the_same_kinds_of_item_and_limits(editors, researcher, api):
-    assert list(editors("ITEM_KINDS")) == list(KEYS.values())
+    assert set(editors("ITEM_KINDS")) == set(KEYS.values())
     created = api.post("/api/experiments/", json={"contrasts": [{"sets": [["One.", "Two."]]}]})
     researcher.goto(f"/experiments/{created.json()['id']}/sentences/")
     expect(researcher.locator(".factor-row")).to_have_count(MOST_FACTORS)

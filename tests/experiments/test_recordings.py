@@ -61,7 +61,8 @@ def test_a_request_names_every_damaged_file_and_says_that_it_stored_none(owner):
     url = draft(owner, design())
     refused = upload(owner, url, {"1.wav": FIRST, "2.wav": b"<html>", "3.wav": THIRD[:-2], "4.wav": SECOND})
     assert refused.json()["files"] == [
-        "2.wav is not MP3, WAV, M4A, Ogg, FLAC or WebM audio.",
+        "2.wav is not MP3, WAV, M4A, Ogg, FLAC or WebM audio, a PNG, JPEG, GIF, WebP or AVIF image, "
+        "or MP4 or WebM video.",
         "3.wav is cut short or damaged. Copy or export it again.",
         "None of the files was stored.",
     ]

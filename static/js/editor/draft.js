@@ -7,15 +7,17 @@ import { ITEM_KINDS } from "./rules.js";
 
 const SAVE_AFTER_MS = 700;
 const UNDO_STEPS = 200;
+const MOST_UNDO_CHARACTERS = 100_000_000; // Each step is a copy of the design.
 
-// A row is a contrast's set, or a filler, practice item or check.
+// A row is a contrast's set, or an item, filler, practice item or check.
 export function rowsIn(design) {
   const sets = design.contrasts.flatMap((contrast) => contrast.sets);
   const items = Object.keys(ITEM_KINDS).flatMap((kind) => design[kind]);
   return [...sets, ...items];
 }
 
-export const isWritten = (sentence) => Object.values(sentence).some((value) => String(value ?? "").trim());
+const isFilledIn = (value) => (typeof value === "string" ? value.trim() !== "" : value !== null && value !== undefined);
+export const isWritten = (sentence) => Object.values(sentence).some(isFilledIn);
 export const hasSubstitutes = (row) => Boolean(row?.substitutes?.some(Boolean));
 export const hasContent = (row) => row.sentences.some(isWritten) || hasSubstitutes(row);
 
@@ -37,13 +39,16 @@ function fromDocument(document) {
   return design;
 }
 
+// Edits that an earlier version kept have no list of items.
+const parsed = (design) => ({ items: [], ...JSON.parse(design) });
+
 // Empty sets are left out, but a contrast must have one.
 function setsToSave(contrast) {
   let sets = contrast.sets.filter(hasContent);
   if (!sets.length) sets = contrast.sets.slice(0, 1);
   return sets.map((set) => {
     const sentences = set.sentences.map((sentence) => (isWritten(sentence) ? sentence : null));
-    return { ...set, sentences };
+    return { ...set, kind: undefined, sentences }; // `kind` is the editor's own note: see set-levels.js.
   });
 }
 
@@ -55,8 +60,8 @@ function toDocument(design) {
 
 // `base` and `design` are JSON. Edits kept by an earlier version have no base, so all of them count as new.
 export function mergeRequest({ base, design }) {
-  const nothing = { contrasts: [], fillers: [], practice: [], checks: [] };
-  return { base: base ? toDocument(JSON.parse(base)) : nothing, changes: toDocument(JSON.parse(design)) };
+  const nothing = { contrasts: [], items: [], fillers: [], practice: [], checks: [] };
+  return { base: base ? toDocument(parsed(base)) : nothing, changes: toDocument(parsed(design)) };
 }
 
 export class Draft extends EventTarget {
@@ -97,7 +102,7 @@ export class Draft extends EventTarget {
       this.past = [];
     }
     this.unanswered = edits.unanswered ?? null;
-    this.design = JSON.parse(edits.design);
+    this.design = parsed(edits.design);
     this.changed(edits.design);
     this.kept.forget(edits);
     this.keep();
@@ -109,7 +114,8 @@ export class Draft extends EventTarget {
     edit(this.design);
     const after = JSON.stringify(this.design);
     if (after !== this.current) {
-      if (key === null || key !== this.lastKey) this.past = [...this.past.slice(-UNDO_STEPS), this.current];
+      const steps = Math.min(UNDO_STEPS, Math.ceil(MOST_UNDO_CHARACTERS / after.length));
+      if (key === null || key !== this.lastKey) this.past = [...this.past.slice(-steps), this.current];
       this.future = [];
       this.lastKey = key;
     }
@@ -120,7 +126,7 @@ export class Draft extends EventTarget {
     if (!from.length) return;
     to.push(this.current);
     this.lastKey = null;
-    this.design = JSON.parse(from.at(-1));
+    this.design = parsed(from.at(-1));
     this.changed(from.pop());
   }
 
@@ -186,7 +192,8 @@ export class Draft extends EventTarget {
   // The base doubles a request, so it is sent only when the server has moved on.
   async sendDesign(design) {
     if (this.revision !== null) {
-      const answer = await send("PATCH", this.url, { ...toDocument(JSON.parse(design)), revision: this.revision });
+      const changes = { ...toDocument(parsed(design)), revision: this.revision };
+      const answer = await send("PATCH", `${this.url}?await_files=1`, changes);
       if (answer.status !== 409) return answer;
     }
     return send("POST", `${this.url}merge/`, { ...mergeRequest({ base: this.stored, design }), choices: this.choices });
@@ -215,6 +222,7 @@ export class Draft extends EventTarget {
     this.revision = data.merged ? null : data.revision;
     this.incoming = data.merged ? data : null;
     this.choices = {};
+    this.dispatchEvent(new CustomEvent("accepted", { detail: data }));
   }
 
   async sendChanges() {

@@ -2,21 +2,25 @@
 
 import { byId, element } from "../dom.js";
 import { messagesIn, send } from "./api.js";
+import { setUpAttributes, showAttributes } from "./attribute-form.js";
 import { showClashes } from "./clashes.js";
+import { ContrastSheet } from "./contrast-sheet.js";
 import { Draft, hasContent, isWritten } from "./draft.js";
-import { applyFactors, showFactors, sources, typedFactors } from "./factors.js";
+import { applyFactors, pasteLevels, showFactors, showWhatIsAssigned, sources, typedFactors } from "./factors.js";
 import { segmentsView } from "./generator.js";
 import { Grid } from "./grid.js";
+import { ItemSheet } from "./item-sheet.js";
+import { setUpPager } from "./pager.js";
 import { setUpPlaying } from "./playing.js";
-import { ITEM_KINDS, MOST_CONDITIONS, conditionsOf, letterOf, newContrast, starredAfterClick } from "./rules.js";
-import { ContrastSheet, ItemSheet } from "./sheets.js";
+import { ITEM_KINDS, MEDIA, filesOf, letterOf, newContrast, starredAfterClick } from "./rules.js";
+import { SheetSizes } from "./sheet-sizes.js";
 import { offerWaysOut } from "./too-late.js";
-import { setUpUploading } from "./uploading.js";
+import { setUpUploading, showUploadButton } from "./uploading.js";
 
 const SHOW_OTHERS_AFTER_MS = 500;
 
 const setup = JSON.parse(byId("setup").textContent);
-const { sentencesShown } = setup; // by one item: 1, or 2 to choose between
+const sizes = new SheetSizes(setup.sizes, setup.document);
 const { language } = setup.document;
 const draft = new Draft(setup);
 const grid = new Grid(byId("grid"), draft);
@@ -25,6 +29,7 @@ let shown = 0; // a contrast's index, or a kind of item
 let typedIn = null; // the cell that was last typed in
 
 const shownContrast = () => draft.design.contrasts[shown]; // undefined on a sheet of other items
+const compares = (contrast) => sizes.of(contrast.name).least > 1; // If so, its first factor is the choice.
 const activeCell = () => `${grid.row},${grid.column}`;
 const on = (id, type, action) => byId(id).addEventListener(type, action);
 
@@ -44,18 +49,22 @@ function showTabs() {
   whenChanged("tabs", [tabs, shown], () => byId("sheets").replaceChildren(...tabs.map(button)));
 }
 
-function shownSheet(layer) {
+function shownSheet() {
+  const { design } = draft;
   const contrast = shownContrast();
-  if (contrast) return new ContrastSheet(contrast, layer, { language, sentencesShown, onStar: star });
-  return new ItemSheet(draft.design[shown], layer, sentencesShown);
+  const layer = byId("layer").value;
+  if (!contrast) return new ItemSheet(design, shown, layer, sizes.of(shown));
+  return new ContrastSheet(design, contrast, layer, { language, compares: compares(contrast), onStar: star });
 }
 
 function render(fromTheTop = false) {
-  const { contrasts } = draft.design;
-  if (typeof shown === "number") shown = Math.min(shown, contrasts.length - 1);
+  const { contrasts, items } = draft.design;
+  if (typeof shown === "number") shown = contrasts.length ? Math.min(shown, contrasts.length - 1) : "items";
   const contrast = shownContrast();
   const generator = contrast?.generator ?? null;
-  const layer = byId("layer").value;
+  let sheet = shownSheet();
+  whenChanged("attributes", [shown, sheet.size, sheet.attributeNames], () => showAttributes(draft, grid, sheet));
+  if (sheet.layer !== byId("layer").value) sheet = shownSheet(); // Its attribute has gone.
   showTabs();
   if (contrast) {
     whenChanged("factors", [shown, contrast.name, contrast.factors], () => {
@@ -68,20 +77,22 @@ function render(fromTheTop = false) {
   });
   byId("generator").hidden = !generator;
   byId("contrast-details").hidden = !contrast;
-  byId("generate").hidden = !contrast;
+  byId("generate").hidden = !contrast || sheet.levels.areShown;
+  byId("first-is-choice").hidden = !contrast || !compares(contrast);
+  byId("about-items").hidden = shown !== "items";
   byId("generate").textContent = generator ? "Stop making sets" : "Make more sets from the first";
-  byId("remove-contrast").hidden = contrasts.length < 2;
-  byId("upload").hidden = layer !== "audio";
+  byId("remove-contrast").hidden = contrasts.length < 2 && !items.some(hasContent);
+  showUploadButton(sheet.layer);
   byId("undo").disabled = !draft.past.length;
   byId("redo").disabled = !draft.future.length;
-  grid.show(shownSheet(layer), fromTheTop);
+  grid.show(sheet, fromTheTop);
 }
 
 function open(key) {
   shown = key;
   const rows = shownContrast()?.sets ?? draft.design[key];
   // On an empty sheet, sentences come first.
-  if (byId("layer").value !== "audio" && !rows.some(hasContent)) byId("layer").value = "text";
+  if (!(byId("layer").value in MEDIA) && !rows.some(hasContent)) byId("layer").value = "text";
   render(true);
 }
 
@@ -147,10 +158,10 @@ on("generate", "click", () => {
 
 // Contrasts and rows
 
-function star(condition) {
+function star(column) {
   draft.change(() => {
     const contrast = shownContrast();
-    contrast.starred = starredAfterClick(contrast, condition, sentencesShown);
+    contrast.starred = starredAfterClick(contrast, grid.sheet.conditionsInColumn(column), compares(contrast));
   });
 }
 
@@ -158,28 +169,27 @@ on("add-contrast", "click", () => {
   const names = draft.design.contrasts.map(({ name }) => name);
   let number = names.length + 1;
   while (names.includes(`Contrast ${number}`)) number++;
-  draft.change(({ contrasts }) => contrasts.push(newContrast(`Contrast ${number}`, sentencesShown)));
+  const name = `Contrast ${number}`;
+  draft.change(({ contrasts }) => contrasts.push(newContrast(name, sizes.of(name).least)));
   byId("contrast-details").open = true;
   open(names.length);
   byId("contrast-name").select();
 });
 
+on("factors", "paste", pasteLevels);
 on("factors", "change", async () => {
+  showWhatIsAssigned(byId("factors"));
   const factors = await typedFactors(byId("factors"), draft);
   if (!factors) return;
-  if (conditionsOf(factors).length > MOST_CONDITIONS) {
-    draft.report("", [`Those factors make more than ${MOST_CONDITIONS} conditions.`]);
-    return;
-  }
   const contrast = shownContrast();
-  const kept = sources(contrast.factors, factors);
-  const dropped = contrast.sets.flatMap((set) => set.sentences.filter((_, index) => !kept.includes(index)));
+  const kept = new Set(sources(contrast.factors, factors));
+  const dropped = contrast.sets.flatMap((set) => set.sentences.filter((_, index) => !kept.has(index)));
   const lost = dropped.filter(isWritten).length;
   if (lost && !confirm(`This removes ${lost} sentences. Go on?`)) {
     showFactors(byId("factors"), contrast.factors);
     return;
   }
-  draft.change(() => applyFactors(contrast, factors));
+  draft.change(() => applyFactors(contrast, factors, compares(contrast)));
 });
 
 on("remove-rows", "click", () => {
@@ -193,6 +203,7 @@ on("remove-rows", "click", () => {
 
 on("contrast-name", "change", ({ target }) => {
   const name = target.value.trim();
+  if (name) sizes.rename(shownContrast().name, name);
   draft.change(() => {
     if (name) shownContrast().name = name;
   });
@@ -218,14 +229,14 @@ on("grid", "input", () => {
   typedIn = activeCell();
 });
 
-const textsOf = (row) => row.sentences.map(({ text, audio }) => text?.trim() || audio).filter(Boolean);
+const textsOf = (row) => row.sentences.map((one) => one.text?.trim() || filesOf(one)[0]).filter(Boolean);
 
 // The row that has most of these texts. The one in the same place wins a tie, and the empty row stays at the foot.
 function rowWith(texts, place) {
   const { rows } = grid.sheet;
   if (!texts.length) return rows.length;
   const shared = rows.map((row) => textsOf(row).filter((text) => texts.includes(text)).length);
-  const most = Math.max(0, ...shared);
+  const most = shared.reduce((largest, count) => Math.max(largest, count), 0);
   if (most > 0 && shared[place] !== most) return shared.indexOf(most);
   return Math.min(place, rows.length);
 }
@@ -285,6 +296,7 @@ draft.addEventListener("opened", ({ detail }) => {
   );
 });
 
+draft.addEventListener("accepted", ({ detail }) => sizes.learn(detail));
 draft.addEventListener("change", () => render());
 draft.addEventListener("status", ({ detail: { status, errors } }) => {
   byId("saved").textContent = status;
@@ -300,5 +312,7 @@ draft.addEventListener("status", ({ detail: { status, errors } }) => {
 
 const recordingsUrl = `${setup.url}recordings/`;
 setUpPlaying(recordingsUrl, grid);
-setUpUploading({ url: recordingsUrl, draft, grid, shownKey: () => shown, open });
+setUpAttributes(draft, grid);
+setUpPager(grid);
+setUpUploading({ url: recordingsUrl, draft, grid, passageFiles: setup.passageFiles, shownKey: () => shown, open });
 render(true);

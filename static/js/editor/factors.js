@@ -3,7 +3,16 @@
 import { element } from "../dom.js";
 import { messagesIn } from "./api.js";
 import { askInTurn } from "./reading.js";
-import { conditionsOf, crossed, isStarred, writeLevels } from "./rules.js";
+import {
+  MOST_CONDITIONS,
+  MOST_CONDITIONS_IN_ALL,
+  MOST_LEVELS_BETWEEN_SETS,
+  conditionsOf,
+  crossed,
+  isStarred,
+  starredExcept,
+  writeLevels,
+} from "./rules.js";
 
 const NONE = -1;
 
@@ -27,6 +36,20 @@ function complain(form, messages) {
   }
 }
 
+export function showWhatIsAssigned(form) {
+  const isAssigned = rowsOf(form).some(({ varies }) => varies.value.includes("speakers"));
+  form.querySelector("#assigned-at-random").hidden = !isAssigned;
+}
+
+// A spreadsheet's column of levels has each of them many times, and a text field would run its lines together.
+export function pasteLevels(event) {
+  const lines = event.clipboardData.getData("text/plain").split(/[\r\n]+/);
+  const levels = [...new Set(lines.map((line) => line.trim()).filter(Boolean))];
+  if (event.target.dataset.part !== "levels" || levels.length < 2) return;
+  event.preventDefault();
+  document.execCommand("insertText", false, writeLevels(levels));
+}
+
 export function showFactors(form, factors) {
   complain(form, []);
   rowsOf(form).forEach(({ name, levels, varies }, index) => {
@@ -36,6 +59,7 @@ export function showFactors(form, factors) {
     levels.shown = { text: levels.value, levels: factor.levels };
     varies.value = ["speakers", "sets"].filter((unit) => factor[`between_${unit}`]).join(" ");
   });
+  showWhatIsAssigned(form);
 }
 
 function factorIn({ name, levels, varies }, levelsAsRead) {
@@ -59,6 +83,21 @@ export function whatIsLacking(factors) {
   });
 }
 
+const countOf = (factors) => factors.reduce((count, { levels }) => count * levels.length, 1);
+
+export function whatIsTooMuch(factors) {
+  if (countOf(factors.filter((factor) => !factor.between_sets)) > MOST_CONDITIONS) {
+    const advice = "If each set has only one level of a factor, choose “between sets” beside it.";
+    return [`Those factors make more than ${MOST_CONDITIONS} conditions. ${advice}`];
+  }
+  const longest = factors.find(({ levels }) => levels.length > MOST_LEVELS_BETWEEN_SETS);
+  if (longest) return [`${longest.name} has more than ${MOST_LEVELS_BETWEEN_SETS} levels.`];
+  if (countOf(factors) > MOST_CONDITIONS_IN_ALL) {
+    return [`Those factors make more than ${MOST_CONDITIONS_IN_ALL} conditions in all.`];
+  }
+  return [];
+}
+
 // Null while a row is only half filled in, and then the form says what it lacks.
 export async function typedFactors(form, draft) {
   function refuse(problems) {
@@ -74,8 +113,8 @@ export async function typedFactors(form, draft) {
   if (!status) return refuse(["The server can't be reached."]);
   if (status !== 200) return refuse(messagesIn(data));
   const factors = rows.map((row, index) => factorIn(row, data.levels[index]));
-  const lacking = whatIsLacking(factors);
-  if (lacking.length) return refuse(lacking);
+  const problems = [...whatIsLacking(factors), ...whatIsTooMuch(factors)];
+  if (problems.length) return refuse(problems);
   complain(form, []);
   draft.change(() => {}); // This brings the status back, even if the factors are as they were.
   return factors;
@@ -113,11 +152,13 @@ export function sources(before, after) {
   });
 }
 
-export function applyFactors(contrast, factors) {
+export function applyFactors(contrast, factors, compares) {
   const from = sources(contrast.factors, factors);
   const wasStarred = conditionsOf(contrast.factors).map((condition) => isStarred(contrast, condition));
   for (const set of contrast.sets) set.sentences = from.map((index) => set.sentences[index] ?? {});
   if (contrast.generator) contrast.generator.frames = from.map((index) => contrast.generator.frames[index] ?? [""]);
-  contrast.starred = conditionsOf(factors).filter((_, index) => wasStarred[from[index]]);
+  const conditions = conditionsOf(factors);
+  contrast.starred = conditions.filter((_, index) => wasStarred[from[index]]);
   contrast.factors = factors;
+  if (compares) contrast.starred = starredExcept(contrast);
 }

@@ -1,15 +1,16 @@
-// A spreadsheet over a sheet (see sheets.js). One text box moves to the active cell, and every keystroke is an edit.
+// A spreadsheet over a sheet (see sheet.js). One text box moves to the active cell, and every keystroke is an edit.
 
 import { element } from "../dom.js";
 import { Reader } from "./reading.js";
 import { STYLE_TAGS, writeBlock } from "./rules.js";
 
 const FOLLOW_FOR_MS = 300;
-const ROWS_PER_PAGE = 10;
+const ROWS_PER_JUMP = 10;
+export const ROWS_PER_PAGE = 1000;
 // In rem, and as a share of what is left over.
 const WIDE = { least: 10.5, share: 1 };
 const NARROW = { least: 6.5, share: 0.6 };
-const LABEL_WIDTH = 3;
+const LABEL_WIDTH = 3.4;
 
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
 const between = (low, high) => Array.from({ length: high - low + 1 }, (_, step) => low + step);
@@ -24,7 +25,8 @@ export class Grid {
     this.column = 0;
     this.anchor = { row: 0, column: 0 }; // the selection's other corner
     this.visit = 0; // What is typed in one visit to a cell is undone together.
-    this.lines = []; // an element for each row
+    this.firstRow = 0; // of the page on show
+    this.lines = []; // an element for each of its rows
     this.box = element("textarea", { rows: 1, dir: "auto" });
     this.reader = new Reader(draft);
     root.before(this.reader.notice);
@@ -32,6 +34,7 @@ export class Grid {
     this.sight = new IntersectionObserver(
       (entries) => {
         for (const { target, isIntersecting } of entries) {
+          if (!target.isConnected) continue;
           target.inSight = isIntersecting;
           this.fill(target);
         }
@@ -65,17 +68,29 @@ export class Grid {
       this.header = header;
       this.startAfresh();
     }
-    // There is always an empty row at the foot to type in.
-    for (const line of this.lines.splice(sheet.rowCount + 1)) line.remove();
-    while (this.lines.length <= sheet.rowCount) {
-      const line = element("div", { role: "row", index: this.lines.length });
+    this.place(clamp(this.row, sheet.rowCount + 1), clamp(this.column, sheet.columns.length), hadFocus);
+    this.fillThoseInSight();
+    this.isRedrawing = false;
+  }
+
+  // There is always an empty row at the foot to type in.
+  showPageWith(row) {
+    const firstRow = row - (row % ROWS_PER_PAGE);
+    if (firstRow !== this.firstRow) {
+      this.firstRow = firstRow;
+      this.startAfresh();
+    }
+    const count = Math.min(ROWS_PER_PAGE, this.sheet.rowCount + 1 - firstRow);
+    for (const line of this.lines.splice(count)) {
+      this.sight.unobserve(line);
+      line.remove();
+    }
+    while (this.lines.length < count) {
+      const line = element("div", { role: "row", index: firstRow + this.lines.length });
       this.root.append(line);
       this.lines.push(line);
       this.sight.observe(line);
     }
-    this.fillThoseInSight();
-    this.place(clamp(this.row, this.lines.length), clamp(this.column, sheet.columns.length), hadFocus);
-    this.isRedrawing = false;
   }
 
   // Leaves only the headings.
@@ -87,8 +102,9 @@ export class Grid {
     const tracks = widths.map(({ least, share }) => `minmax(${least}rem, ${share}fr)`);
     const leastWidth = widths.reduce((sum, { least }) => sum + least, LABEL_WIDTH);
     root.style.setProperty("--columns", tracks.join(" "));
+    root.style.setProperty("--label", `${LABEL_WIDTH}rem`);
     root.style.setProperty("--least", `${leastWidth}rem`);
-    const headings = ["Set", ...sheet.columns.map((_, index) => sheet.heading(index))];
+    const headings = [sheet.rowHeading, ...sheet.columns.map((_, index) => sheet.heading(index))];
     const cells = headings.map((heading) => element("div", { role: "columnheader" }, heading));
     root.replaceChildren(element("div", { role: "row", className: "head" }, ...cells));
   }
@@ -140,11 +156,13 @@ export class Grid {
   place(row, column, focus) {
     this.row = row;
     this.column = column;
-    this.fill(this.lines[row]);
-    const cell = this.lines[row].children[column + 1];
+    this.showPageWith(row);
+    const line = this.lines[row - this.firstRow];
+    this.fill(line);
+    const cell = line.children[column + 1];
     const value = this.sheet.value(row, column);
     if (this.box.parentNode !== cell) cell.append(this.box);
-    if (this.box.value !== value && !this.typing) this.box.value = value;
+    if (this.box.value !== value && !this.typing && !this.unwritten) this.box.value = value;
     this.box.ariaLabel = `${this.sheet.columns[column].name}, row ${row + 1}`;
     if (focus) this.box.focus({ preventScroll: true });
     this.root.dispatchEvent(new Event("placed"));
@@ -153,20 +171,31 @@ export class Grid {
   type() {
     const { row, column, sheet, visit } = this;
     const text = this.box.value;
+    if (sheet.columns[column].isWrittenOnLeaving) {
+      this.unwritten = { text, row, column };
+      return;
+    }
     this.write([[text]], row, column, visit);
     if (sheet.holdsSentences(column))
-      this.unread = { text, findSheet: sheet.finder(this.draft.design), row, column, undoKey: visit };
+      this.unread = { text, findSheet: sheet.finder(), row, column, undoKey: visit };
   }
 
   // What was typed in a cell is read as if it had been pasted, once the cell is left.
   settle() {
     if (this.unread) this.reader.typed(this.unread);
     this.unread = null;
+    if (!this.unwritten) return;
+    const { text, row, column } = this.unwritten;
+    this.unwritten = null;
+    const objection = this.sheet.columns[column].objectionTo(text);
+    if (objection) this.reader.say([objection], true);
+    else this.write([[text]], row, column);
+    this.box.value = this.sheet.value(row, column);
   }
 
   go(row, column, extend = false) {
     this.settle();
-    row = clamp(row, this.lines.length);
+    row = clamp(row, this.sheet.rowCount + 1);
     column = clamp(column, this.sheet.columns.length);
     if (!extend) this.anchor = { row, column };
     this.visit++;
@@ -192,7 +221,7 @@ export class Grid {
   write(block, top, left, key = null) {
     this.typing = key !== null;
     const { sheet } = this;
-    this.draft.change(() => sheet.write(block, top, left), key);
+    this.draft.change(() => sheet.write(block, top, sheet.columns.slice(left)), key);
     this.typing = false;
     if (sheet.remarks.length) this.reader.say(sheet.remarks);
   }
@@ -259,9 +288,9 @@ export class Grid {
       case "ArrowDown":
         return step(1, 0);
       case "PageUp":
-        return step(-ROWS_PER_PAGE, 0);
+        return step(-ROWS_PER_JUMP, 0);
       case "PageDown":
-        return step(ROWS_PER_PAGE, 0);
+        return step(ROWS_PER_JUMP, 0);
       case "ArrowLeft":
         return isAllSelected || end === 0 ? step(0, -1) : null;
       case "ArrowRight":
@@ -282,7 +311,7 @@ export class Grid {
   tabAction(direction) {
     const width = this.sheet.columns.length;
     const next = this.row * width + this.column + direction;
-    if (next < 0 || next >= this.lines.length * width) return null;
+    if (next < 0 || next >= (this.sheet.rowCount + 1) * width) return null;
     return () => this.go(Math.floor(next / width), next % width);
   }
 }

@@ -2,6 +2,9 @@
 
 import { Memory } from "../memory.js";
 
+// Browsers hold about this much. Failing to store more would hold up every keystroke.
+const MOST_CHARACTERS = 5_000_000;
+
 export class KeptEdits {
   constructor(slug) {
     this.memory = new Memory(`draft-${slug}`);
@@ -18,7 +21,10 @@ export class KeptEdits {
   }
 
   keep(edits) {
-    return this.memory.set(this.key, edits);
+    const length = edits.design.length + (edits.base?.length ?? 0);
+    if (length <= MOST_CHARACTERS) return this.memory.set(this.key, edits);
+    this.forget();
+    return false;
   }
 
   // Another page's edits, or else this page's own.

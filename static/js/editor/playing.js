@@ -1,22 +1,25 @@
-// Playing recordings in the grid.
+// Playing recordings in the grid, and viewing its images and videos.
 
 import { byId, element } from "../dom.js";
 import { send } from "./api.js";
+import { MEDIA } from "./rules.js";
 
 const PLAY = "▶";
 const STOP = "■";
 
 const player = new Audio();
 let recordingsUrl;
-let keys = null; // of the stored recordings, by name; null until they have been fetched
+let keys = null; // of the stored files, by name; null until they have been fetched
 let playing = null; // a name
 
-// Gives the keys of the stored recordings by name, or null if the server has never answered.
+// Gives the keys of the stored files by name, or null if the server has never answered.
 export async function fetchKeys() {
   const { status, data } = await send("GET", recordingsUrl);
   if (status === 200) keys = new Map(data.map(({ name, key }) => [name, key]));
   return keys;
 }
+
+const addressOf = (name) => `${recordingsUrl}${keys.get(name)}/`;
 
 function label(button) {
   const isPlaying = button.dataset.recording === playing;
@@ -29,14 +32,35 @@ function setPlaying(name) {
   document.querySelectorAll("[data-recording]").forEach(label);
 }
 
-async function playOrStop(name) {
-  player.pause();
-  if (name === playing) return setPlaying(null);
-  if (!keys?.has(name)) await fetchKeys(); // A colleague may have uploaded it.
-  if (!keys?.has(name)) return showPlayingFault(`${name} has not been uploaded.`);
+function play(name) {
   setPlaying(name);
-  player.src = `${recordingsUrl}${keys.get(name)}/`;
+  player.src = addressOf(name);
   player.play().catch(() => {}); // A file that can't be played also raises the error event.
+}
+
+function view(kind, name) {
+  const shown =
+    kind === "image" ? element("img", { alt: name }) : element("video", { controls: true, autoplay: true });
+  shown.onerror = () => {
+    byId("viewer").close();
+    showPlayingFault(`${name} could not be shown. Check the connection, and that it is in the right sheet.`);
+  };
+  shown.src = addressOf(name);
+  clearPlayingFault();
+  byId("viewer-name").textContent = name;
+  byId("viewed").replaceChildren(shown);
+  byId("viewer").showModal();
+}
+
+async function showOrStop(kind, name) {
+  const wasPlaying = name === playing;
+  player.pause();
+  setPlaying(null);
+  if (wasPlaying) return;
+  if (!keys?.has(name)) await fetchKeys(); // A colleague may have uploaded it.
+  if (!keys?.has(name)) showPlayingFault(`${name} has not been uploaded.`);
+  else if (kind === "audio") play(name);
+  else view(kind, name);
 }
 
 export function clearPlayingFault() {
@@ -51,18 +75,27 @@ function showPlayingFault(text) {
   player.addEventListener("playing", () => fault.remove(), { once: true });
 }
 
-export function playButton(name) {
+export function mediaButton(kind, name) {
   if (!name) return "";
   // Tab belongs to the grid, so the keyboard has Ctrl+Enter.
   const button = element("button", { className: "play", tabIndex: -1, title: "Ctrl+Enter" });
-  button.dataset.recording = name;
-  button.addEventListener("click", () => playOrStop(name));
+  button.addEventListener("click", () => showOrStop(kind, name));
   button.addEventListener("mousedown", (event) => {
     // The grid would redraw the cell, and take the button away before its click.
     event.stopPropagation();
     event.preventDefault();
   });
-  label(button);
+  if (kind === "audio") {
+    button.dataset.recording = name;
+    label(button);
+  } else if (kind === "video") {
+    button.ariaLabel = `Play ${name}`;
+    button.append(PLAY);
+  } else {
+    button.ariaLabel = `View ${name}`;
+    button.classList.add("thumbnail");
+    button.append(keys?.has(name) ? element("img", { src: addressOf(name), alt: "" }) : "?");
+  }
   return button;
 }
 
@@ -71,10 +104,15 @@ export function setUpPlaying(url, grid) {
   player.onended = () => setPlaying(null);
   player.onerror = () =>
     showPlayingFault(`${playing} could not be played. Check the connection, or save it as MP3 or WAV.`);
+  byId("viewer").onclose = () => byId("viewed").replaceChildren();
+  byId("layer").addEventListener("change", async ({ target }) => {
+    if (target.value === "image" && (await fetchKeys())) grid.fillThoseInSight();
+  });
   grid.root.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    if (grid.sheet.layer !== "audio" || grid.column >= grid.sheet.size) return;
-    const name = grid.sheet.value(grid.row, grid.column);
-    if (name) playOrStop(name);
+    const { sheet, row, column } = grid;
+    if (!(sheet.layer in MEDIA) || sheet.columns[column].kind !== "sentence") return;
+    const name = sheet.value(row, column);
+    if (name) showOrStop(sheet.layer, name);
   });
 }

@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { messagesIn, send } from "./api.js";
+import { attributeColumn } from "./attributes.js";
 
 const MOST_REMARKS = 5;
 let waiting = 0;
@@ -28,6 +29,42 @@ async function holdBack(event) {
 }
 document.addEventListener("click", holdBack, true);
 
+// The parser of examples would take a column of numbers or names for labels.
+function isTable(text, sheet, left) {
+  if (["attribute", "level"].includes(sheet.columns[left].kind)) return true;
+  return text.includes("\t") && sheet.columns.some(({ kind }) => kind === "attribute" || kind === "level");
+}
+
+function asTable(text, sheet, left) {
+  const columns = sheet.columns.map(({ kind, name }, column) => {
+    if (sheet.holdsSentences(column)) return { kind, name };
+    return { kind: kind === "attribute" ? kind : "other", name };
+  });
+  return askInTurn("/api/examples/", { text, form: "table", columns, start: left });
+}
+
+async function read(text, sheet, left) {
+  if (isTable(text, sheet, left)) return asTable(text, sheet, left);
+  if (sheet.key === "items" && sheet.holdsSentences(left) && text.includes("\t")) {
+    const table = await asTable(text, sheet, left);
+    if (table.status !== 200 || table.data.has_headings) return table;
+  }
+  const form = sheet.holdsSentences(left) ? "examples" : "cells";
+  return askInTurn("/api/examples/", { text, form, size: sheet.sizes?.least ?? sheet.size });
+}
+
+// The column that a pasted heading names, which the sheet may not show yet.
+function columnFor({ kind, name, position }, sheet) {
+  if (kind === "attribute") return attributeColumn(sheet, name);
+  if (position !== null) return sheet.columns[position];
+  return { kind, name, set: (row, value) => sheet.writeSentence(row, 0, name, value) };
+}
+
+// The server gives an attribute's cell as a number, as text, or as null.
+function withValues(cells, columns) {
+  return cells.map((cell, across) => (columns[across].kind === "attribute" ? { value: { read: cell.text } } : cell));
+}
+
 export class Reader {
   constructor(draft) {
     this.draft = draft;
@@ -46,20 +83,29 @@ export class Reader {
   }
 
   async paste(text, sheet, top, left) {
-    const findSheet = sheet.finder(this.draft.design);
-    const form = sheet.holdsSentences(left) ? "examples" : "cells";
+    const findSheet = sheet.finder();
     this.draft.report("Pasting…");
-    const { status, data } = await askInTurn("/api/examples/", { text, form, size: sheet.size });
+    const { status, data } = await read(text, sheet, left);
     if (status !== 200) return this.refuse(status ? messagesIn(data) : ["The server can't be reached. Try again."]);
     const now = findSheet(this.draft.design);
     if (!now) return this.refuse(["The contrast has been renamed or removed."]);
-    const room = now.columns.length - left;
-    const overflow = data.rows.flatMap((cells) => cells.slice(room));
-    if (overflow.some((cell) => cell.text)) {
-      return this.refuse([`The block is wider than the ${room} columns from here on. Add levels or a factor first.`]);
+    const columns = data.has_headings ? data.targets.map((target) => columnFor(target, now)) : now.columns.slice(left);
+    const room = columns.length;
+    if (data.rows.some((cells) => cells.slice(room).some((cell) => cell.text))) {
+      const advice = now.contrast ? "Add levels, a factor or an attribute first." : "Add attributes first.";
+      return this.refuse([`The block is wider than the ${room} columns from here on. ${advice}`]);
     }
-    const block = data.rows.map((cells) => cells.slice(0, room));
-    this.draft.change(() => now.take(block, top, left));
+    let block = data.rows.map((cells) => cells.slice(0, room));
+    const texts = block.map((cells) => cells.map((cell) => cell.text));
+    const objection = now.objectionTo(texts, columns);
+    if (objection) return this.refuse([objection]);
+    if (data.targets) block = block.map((cells) => withValues(cells, columns));
+    this.draft.change(() => {
+      const named = columns.filter(({ kind }) => kind === "attribute").map(({ name }) => name);
+      if (data.has_headings) now.keepAttributeColumns([...new Set([...now.attributeNames, ...named])]);
+      now.take(block, top, columns);
+    });
+    if (data.has_headings) data.notes.unshift("The first row is taken as headings.");
     this.say([...data.notes, ...now.remarks].slice(-MOST_REMARKS));
   }
 
@@ -67,8 +113,9 @@ export class Reader {
   async typed({ text, findSheet, row, column, undoKey }) {
     const { status, data } = await askInTurn("/api/examples/", { text, form: "one" });
     const now = findSheet(this.draft.design);
-    if (status !== 200 || now?.value(row, column) !== text || data.rows[0][0].text === text.trim()) return;
-    this.draft.change(() => now.take(data.rows, row, column), undoKey);
+    if (status !== 200 || !now?.columns[column] || now.value(row, column) !== text) return;
+    if (data.rows[0][0].text === text.trim()) return;
+    this.draft.change(() => now.take(data.rows, row, [now.columns[column]]), undoKey);
     this.say(now.remarks);
   }
 }

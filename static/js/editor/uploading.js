@@ -1,11 +1,12 @@
-// Uploading recordings into the grid.
+// Uploading recordings, images and videos into the grid.
 // The server never replaces a recording. Only the names in the cells change, and Undo covers those.
 
 import { byId, element } from "../dom.js";
 import { messagesIn, send } from "./api.js";
 import { rowsIn } from "./draft.js";
+import { place } from "./placing.js";
 import { clearPlayingFault, fetchKeys } from "./playing.js";
-import { uploadedAs } from "./rules.js";
+import { MEDIA, filesOf } from "./rules.js";
 
 const MOST_NOTES = 12;
 
@@ -13,13 +14,14 @@ const notice = element("div", { id: "upload-report", role: "alert", hidden: true
 let editor;
 let isUploading = false;
 let refusedCount = 0;
+let kind = "audio"; // of the latest upload
 
-const counted = (number) => `${number} recording${number === 1 ? "" : "s"}`;
+const counted = (number) => `${number} ${MEDIA[kind].noun}${number === 1 ? "" : "s"}`;
 const byNumberInName = (one, other) => one.name.localeCompare(other.name, undefined, { numeric: true });
 
 function allNames(design) {
   const sentences = rowsIn(design).flatMap((row) => row.sentences);
-  return new Set(sentences.map(({ audio }) => audio).filter(Boolean));
+  return new Set([...sentences.flatMap(filesOf), ...editor.passageFiles]);
 }
 
 // Each file goes by itself, so that one which is refused costs no other its place.
@@ -30,62 +32,6 @@ async function uploadOne(file) {
   if (status === 201) return { given: file.name, name: data.names[0] };
   const why = status ? messagesIn(data).join(" ") : "The server can't be reached, or the file is too large.";
   return { given: file.name, refusal: why.includes(file.name) ? why : `${file.name}: ${why}` };
-}
-
-// Where some of the files already have cells, as when a batch is sent again, the others line up with those.
-function startFor(uploads, held, active) {
-  const turn = uploads.findIndex(({ name }) => name && held.includes(name));
-  if (turn < 0) return active;
-  const start = held.indexOf(uploads[turn].name) - turn;
-  return start < 0 ? active : start;
-}
-
-// A file goes to the cells that name it. Otherwise the files fill the cells in order, from the active one on.
-// A refused file keeps its turn, so that no later one slips into another sentence's cell.
-function place(uploads, sheet, active, awaited) {
-  const cellAt = (index) => [Math.floor(index / sheet.size), index % sheet.size];
-  const nameAt = (index) => sheet.value(...cellAt(index));
-  const before = Array.from({ length: sheet.rowCount * sheet.size }, (_, index) => nameAt(index));
-  const elsewhere = allNames(editor.draft.design);
-  const start = startFor(uploads, before, active);
-  const notes = [];
-  let firstGap = null;
-
-  function cellsNaming({ given, name }) {
-    // Sent to an empty cell, a different file with a familiar name is another sentence's, and not a new take.
-    const isAnotherSentence = name !== given && !before[active];
-    const isNamed = (held) => held === name || (!isAnotherSentence && uploadedAs(held) === given);
-    return before.flatMap((held, index) => (isNamed(held) ? [index] : []));
-  }
-
-  function put(name, index) {
-    const [row, column] = cellAt(index);
-    const held = nameAt(index);
-    sheet.write([[name]], row, column);
-    if (held && held !== name)
-      notes.push(`In row ${sheet.label(row)}, “${sheet.columns[column].name}”, ${name} took the place of ${held}.`);
-  }
-
-  const goesByName = uploads.some((upload) => cellsNaming(upload).length || awaited.has(upload.given));
-  // Among files that go by name, one that no cell names may only fill an empty cell.
-  const isOpenTo = (turn) => !goesByName || before[start + turn] === "";
-  uploads.forEach((upload, turn) => {
-    const { given, name } = upload;
-    const named = cellsNaming(upload);
-    if (!name) {
-      if (named.length) firstGap ??= named[0];
-      else if (isOpenTo(turn)) firstGap ??= start + turn;
-      return;
-    }
-    if (uploadedAs(name) !== name && uploadedAs(given) === given) {
-      notes.push(`A different ${given} was already here, and is kept. The new one is called ${name}.`);
-    }
-    if (named.length) named.forEach((index) => put(name, index));
-    else if (goesByName && elsewhere.has(name)) return;
-    else if (isOpenTo(turn)) put(name, start + turn);
-    else notes.push(`${name} is stored, but no cell names it. Type its name in one.`);
-  });
-  return { notes, gap: firstGap === null ? null : cellAt(firstGap) };
 }
 
 function dismiss() {
@@ -133,7 +79,10 @@ function undoButton() {
 async function upload(files) {
   const { draft, grid } = editor;
   const sheetKey = editor.shownKey();
-  const active = grid.row * grid.sheet.size + Math.min(grid.column, grid.sheet.size - 1);
+  const { layer, size, firstSentenceColumn } = grid.sheet;
+  const across = Math.max(0, Math.min(grid.column - firstSentenceColumn, size - 1));
+  const active = grid.row * size + across;
+  kind = layer;
   clearPlayingFault();
   const keys = await fetchKeys();
   const awaited = new Set([...allNames(draft.design)].filter((name) => keys && !keys.has(name)));
@@ -145,12 +94,13 @@ async function upload(files) {
     uploads.push(await uploadOne(file));
   }
 
-  byId("layer").value = "audio";
+  await fetchKeys(); // for the images in the cells
+  byId("layer").value = layer;
   editor.open(sheetKey);
   const before = draft.current;
   let placed;
   draft.change(() => {
-    placed = place(uploads, grid.sheet, active, awaited);
+    placed = place(uploads, grid.sheet, active, { named: allNames(draft.design), awaited });
   });
   showReport(uploads, placed.notes, draft.current !== before);
   // The next upload is likely to be the mended file.
@@ -164,9 +114,16 @@ function qualifySaved({ detail: { status } }) {
   else if (refusedCount) byId("saved").textContent = `${counted(refusedCount)} not saved`;
 }
 
+export function showUploadButton(layer) {
+  byId("upload").hidden = !(layer in MEDIA);
+  if (!(layer in MEDIA)) return;
+  byId("upload-name").textContent = MEDIA[layer].upload;
+  byId("upload").querySelector("input").accept = MEDIA[layer].accept;
+}
+
 // `shownKey` gives the key that `open` takes. Call this after the editor has its own listener for the draft's status.
-export function setUpUploading({ url, draft, grid, shownKey, open }) {
-  editor = { url, draft, grid, shownKey, open };
+export function setUpUploading({ url, draft, grid, passageFiles, shownKey, open }) {
+  editor = { url, draft, grid, passageFiles, shownKey, open };
   grid.root.before(notice);
   draft.addEventListener("status", qualifySaved);
   addEventListener("beforeunload", (event) => {
