@@ -67,3 +67,12 @@ def encoded(name):
     with tempfile.TemporaryDirectory() as folder:
         run("lame", *encoding.options.split(), "-", f"{folder}/sound", given=with_ffmpeg("-f wav"))
         return Path(folder, "sound").read_bytes()
+
+
+@cache
+def video(options):
+    """A second of a test card, with sound."""
+    sources = ["-f", "lavfi", "-i", "testsrc=duration=1:size=160x120:rate=10", "-f", "lavfi", "-i", "sine=duration=1"]
+    with tempfile.TemporaryDirectory() as folder:
+        run("ffmpeg", "-nostdin", *sources, "-pix_fmt", "yuv420p", *options.split(), f"{folder}/video")
+        return Path(folder, "video").read_bytes()

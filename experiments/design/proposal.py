@@ -55,7 +55,7 @@ def propose(reading: Reading, current: Document, remove_marks: bool = False, pla
         design = design_of(entries, lambda key: _task_for(current, key))
         if reading.problems:
             return Proposal(reading.problems)
-        document, outcomes = add_sentences(current, design)
+        document, outcomes = add_sentences(current, design, reading.states_attributes)
         # Its parts may name contrasts that the file replaces. Saving sorts that out.
         materials = Materials(read_design(document | {"parts": _parts_for(document)}))
     except FileError as error:

@@ -67,9 +67,17 @@ class _Candidate:
         return roles / len(self.values)
 
 
+def is_our_export(table: Table) -> bool:
+    first_row = dict(zip(table.header, table.rows[0].cells, strict=True)) if table.rows else {}
+    if not {"role", "set", "sentence"} <= set(first_row):
+        return False
+    return "level 1" in first_row or first_row["set"] == f"{first_row['role']}-1"
+
+
 class _Guess:
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.is_our_export = is_our_export(table)
         self.columns = [_Candidate(table, index) for index in range(len(table.header))]
 
     @property
@@ -82,13 +90,6 @@ class _Guess:
     def spare(self) -> list[_Candidate]:
         """The columns of labels that have no use yet."""
         return [column for column in self.columns if column.values and not column.use and not column.is_prose]
-
-    @property
-    def is_our_export(self) -> bool:
-        first_row = dict(zip(self.table.header, self.table.rows[0].cells, strict=True)) if self.table.rows else {}
-        if not {"role", "set", "sentence"} <= set(first_row):
-            return False
-        return "level 1" in first_row or first_row["set"] == f"{first_row['role']}-1"
 
     def by_heading(self) -> None:
         by_name = {column.name: column for column in reversed(self.columns)}  # the first with each name

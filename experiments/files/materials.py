@@ -11,7 +11,7 @@ from ..text.examples import read_examples
 from . import FileError
 from .columns import SAMPLE, USES, known_headings, materials_table, use_suggested_by
 from .entries import MEDIA, Entry, is_file_name, role_named
-from .guessing import guess_uses
+from .guessing import guess_uses, is_our_export
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
 from .sheets import Row, Sheet, decode, is_workbook, text_sheet, workbook_sheets
 from .table_entries import shows_something, table_entries
@@ -37,6 +37,7 @@ class FileColumn:
 class Reading:
     encoding: str = ""
     set_size: int | None = None  # as given, for lines with nothing between the sets
+    states_attributes: bool = False  # as our own export does, or someone who chose them; otherwise they are guessed
     columns: list[FileColumn] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on whatever was passed over
@@ -153,8 +154,12 @@ def _column_entries(rows: list[Row], sheet_name: str, where: str, reading: Readi
 def _uses_of(table: Table, number: int, shown_name: str, reading: Reading, chosen: Mapping[str, str]) -> list[str]:
     """The use of each column, as chosen or else as guessed. The columns are listed in the reading."""
     uses = guess_uses(table)
+    if is_our_export(table):
+        reading.states_attributes = True
     for index, heading in enumerate(table.header):
         key = f"{number}-{index}"
+        if chosen.get(key) == "attribute" and uses[index] != "attribute":
+            reading.states_attributes = True
         if chosen.get(key) in USES:
             uses[index] = chosen[key]
         example = next(filter(None, table.column(index)), "")

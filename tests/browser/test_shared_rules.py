@@ -9,6 +9,8 @@ import string
 import pytest
 from playwright.sync_api import expect
 
+from experiments import limits
+from experiments.files.attributes import read_number
 from experiments.files.design import KEYS
 from experiments.limits import LARGEST_FILE, MOST_CONDITIONS, MOST_FACTORS
 from experiments.templatetags.sentences import letter
@@ -77,8 +79,31 @@ def test_conditions_have_the_same_order(editors, stored, chance, level_counts):
 
 def test_conditions_have_the_same_limit_and_letters(editors):
     assert editors("MOST_CONDITIONS") == MOST_CONDITIONS
-    for condition in range(MOST_CONDITIONS):
+    for name in ("MOST_CONDITIONS_IN_ALL", "MOST_LEVELS_BETWEEN_SETS", "MOST_ATTRIBUTES"):
+        assert editors(name) == getattr(limits, name)
+    for condition in (*range(MOST_CONDITIONS), 25, 26, 133, 399):
         assert editors("letterOf", condition) == letter(condition)
+
+
+def test_the_same_attributes_are_numbers(editors):
+    for typed in (
+        "7",
+        "007",
+        "0",
+        "-3.20",
+        "−1",
+        ".5",
+        "1.",
+        "1e-05",
+        "1e5",
+        "+3",
+        "1,5",
+        "٣",
+        "1234567890123456",
+        "x",
+    ):
+        number = read_number(typed)
+        assert editors("readAttribute", typed) == (typed if number is None else number)
 
 
 def test_sets_without_labels_get_the_same_numbers(editors, stored, chance):

@@ -3,7 +3,7 @@
 import { pause } from "../network.js";
 import { messagesIn, send } from "./api.js";
 import { KeptEdits } from "./kept.js";
-import { ITEM_KINDS } from "./rules.js";
+import { ITEM_KINDS, filesOf } from "./rules.js";
 
 const SAVE_AFTER_MS = 700;
 const UNDO_STEPS = 200;
@@ -18,6 +18,7 @@ export function rowsIn(design) {
 
 const isFilledIn = (value) => (typeof value === "string" ? value.trim() !== "" : value !== null && value !== undefined);
 export const isWritten = (sentence) => Object.values(sentence).some(isFilledIn);
+const namesFiles = (design) => rowsIn(design).some((row) => row.sentences.some((one) => one && filesOf(one).length));
 export const hasSubstitutes = (row) => Boolean(row?.substitutes?.some(Boolean));
 export const hasContent = (row) => row.sentences.some(isWritten) || hasSubstitutes(row);
 
@@ -193,7 +194,7 @@ export class Draft extends EventTarget {
   async sendDesign(design) {
     if (this.revision !== null) {
       const changes = { ...toDocument(parsed(design)), revision: this.revision };
-      const answer = await send("PATCH", `${this.url}?await_files=1`, changes);
+      const answer = await send("PATCH", namesFiles(changes) ? `${this.url}?await_files=1` : this.url, changes);
       if (answer.status !== 409) return answer;
     }
     return send("POST", `${this.url}merge/`, { ...mergeRequest({ base: this.stored, design }), choices: this.choices });
