@@ -8,7 +8,7 @@ from math import prod
 from ..limits import LONGEST_TEXT, MOST_ATTRIBUTES, MOST_CONDITIONS, MOST_FACTORS
 from ..text.marks import is_mark
 from ..text.words import folded, is_sentence
-from .attributes import HEADING_ENDING, LONGEST_NAME, name_in
+from .attributes import HEADING_ENDING, LONGEST_NAME, name_in, read_number
 from .columns import NAMED_LEVEL, SAMPLE, USES, WORD_HEADINGS
 from .entries import MEDIA, expectation, is_file_name, role_named, roles_among
 from .table_entries import numbers_and_letters, shows_something
@@ -17,6 +17,7 @@ from .tables import MISSING, Table
 _BOOKKEEPING = re.compile(r"^(list|group|block|position|instruction|legend|scale)|(list|group|block)$")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|instructions?|description|citation|reference)\d*")
 _LABELS = ("set", "condition", "contrast", "answer")
+MOST_CONDITIONS_IN_A_LONE_SET = 8
 MOST_FACTOR_CANDIDATES = 12  # Every group of them is tried.
 
 
@@ -50,8 +51,14 @@ class _Candidate:
             return any(map(is_file_name, self.values))
         return True
 
+    @property
+    def is_a_measure(self) -> bool:
+        """Such as a frequency or a score. Sets are counted with whole numbers from 0 or 1."""
+        numbers = [read_number(cell.replace(",", ".")) for cell in self.distinct]
+        return None not in numbers and not all(map(str.isdecimal, self.distinct))
+
     def could_number_sets(self) -> bool:
-        if not self.repeats or _BOOKKEEPING.search(self.name):
+        if not self.repeats or self.is_a_measure or _BOOKKEEPING.search(self.name):
             return False
         if len(self.distinct) < 2 or self.distinct <= {"0", "1", "-1"}:
             return False
@@ -151,8 +158,6 @@ class _Guess:
 
     def words(self) -> None:
         """Where no column has sentences, what is judged may be words."""
-        if self.used_as("sentence"):
-            return
         for heading in (*WORD_HEADINGS, "item", "items"):
             for column in self.columns:
                 has_words = column.is_varied and not any(character.isdigit() for character in "".join(column.values))
@@ -212,6 +217,9 @@ class _Guess:
             return len(group) > 1 and len(pairs) == len(conditions) == count
         if not self.used_as("set"):  # Then the nth sentences of the cells make set n, so none can have many more.
             sizes = Counter(cells.values()).values()
+            if max(sizes) == 1 and len(group) == 1:  # Any column that describes a short list would pass.
+                is_numeric = all(read_number(cell.replace(",", ".")) is not None for cell in group[0].values)
+                return count <= MOST_CONDITIONS_IN_A_LONE_SET and not is_numeric
             return max(sizes) - min(sizes) <= 1
 
         # No set may have a cell twice, and some set must have them all.
@@ -240,12 +248,12 @@ class _Guess:
     def _has_no_sets(self, column: _Candidate) -> bool:
         """Whether its labels are one to a row, or are a measure such as a length, which repeats unevenly."""
         labels = [cell for cell in self.table.column(column.index) if cell not in MISSING]
-        if len(labels) < len(self.table.rows) or numbers_and_letters(column.values):
+        if not labels or numbers_and_letters(column.values):
             return False
         sizes = Counter(Counter(labels).values())
+        if column.name in USES["set"].headings.split():  # Its empty cells may be merged with those above.
+            return set(sizes) == {1} and len(labels) == len(self.table.rows)
         [(usual_size, count)] = sizes.most_common(1)
-        if column.name in USES["set"].headings.split():
-            return set(sizes) == {1}
         return usual_size == 1 or 2 * count <= sizes.total()
 
     def flat_list(self) -> None:
@@ -299,8 +307,13 @@ def guess_uses(table: Table) -> list[str]:
         guess.marks()
         guess.role()
         guess.sentences()
-        guess.words()
-        if guess.uses.count("sentence") == 1 and "factor" not in guess.uses:
+        has_sentences = "sentence" in guess.uses
+        if not has_sentences:
+            guess.words()
+        # A list of words is taken to have sets only if a column says so. Its other columns often repeat evenly.
+        sets = guess.used_as("set")
+        may_have_sets = has_sentences or guess.used_as("condition") or (sets and sets.repeats)
+        if guess.uses.count("sentence") == 1 and "factor" not in guess.uses and may_have_sets:
             guess.set_column()
             guess.factors()
         guess.flat_list()

@@ -8,8 +8,9 @@ from string import ascii_lowercase
 
 from ..limits import LONGEST_TEXT, MOST_SENTENCES
 from ..text.examples import read_examples
+from ..text.words import is_sentence
 from . import FileError
-from .columns import SAMPLE, USES, known_headings, materials_table, use_suggested_by
+from .columns import MOST_TITLES_ABOVE_A_LIST, SAMPLE, USES, known_headings, materials_table, use_suggested_by
 from .entries import MEDIA, Entry, is_file_name, role_named
 from .guessing import guess_uses, is_our_export
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
@@ -124,6 +125,12 @@ def _text_sheets(text: str, reading: Reading) -> list[Sheet]:
     return [Sheet("", lines or [Row(1, [""])])]
 
 
+def _heads_a_list(cells: list[str]) -> bool:
+    """As “word,frequency” does, above rows whose commas come before digits."""
+    uses = list(map(use_suggested_by, cells))
+    return len(cells) > 1 and shows_something(uses) and not any(map(is_sentence, cells))
+
+
 def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
     """In prose a comma has a space after it. In a table it has none, or else the table has known headings."""
     if not sheet.rows or sheet.separator == " ":
@@ -131,6 +138,8 @@ def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
     if sheet.separator in "\t|":
         return True
     if any(len(row.cells) > 1 and known_headings(row.cells) > 1 for row in sheet.rows[:ROWS_ABOVE_HEADER]):
+        return True
+    if any(_heads_a_list(row.cells) for row in sheet.rows[: MOST_TITLES_ABOVE_A_LIST + 1]):
         return True
     separator = re.escape(sheet.separator)
     unspaced = re.compile(rf"{separator}[^\s\d]|^\d+{separator}")
