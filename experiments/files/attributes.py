@@ -45,25 +45,31 @@ def _read_cell(cell: str) -> Value | None:
 
 
 def _numbers_with_commas(cells: Sequence[str]) -> list[str]:
-    """The cells with a comma, if the column has nothing but numbers that are written without points."""
+    """The cells with a comma, if the column is mostly of numbers, and none of those has a point."""
     filled = [cell for cell in dict.fromkeys(cells) if cell not in MISSING]
-    if any("." in cell or read_number(cell.replace(",", ".")) is None for cell in filled):
+    numbers = [cell for cell in filled if read_number(cell.replace(",", ".")) is not None]
+    if 2 * len(numbers) <= len(filled) or any("." in cell for cell in numbers):
         return []
-    return [cell for cell in filled if "," in cell]
+    return [cell for cell in numbers if "," in cell]
 
 
 def read_column(name: str, cells: Sequence[str], notes: list[str]) -> list[Value | None]:
     """None stands for a cell that is empty, or says NA."""
+    values = {cell: _read_cell(cell) for cell in dict.fromkeys(cells)}
     with_commas = _numbers_with_commas(cells)
     if with_commas and all(map(_PERHAPS_THOUSANDS.fullmatch, with_commas)):
         notes.append(
             f"In {name}, “{with_commas[0]}” stays text, since its comma could mark decimals or thousands. "
             "To make it a number, write it with a point or with no mark."
         )
-    elif with_commas:
+        return [values[cell] for cell in cells]
+    if with_commas:
         notes.append(f"In {name}, the comma of “{with_commas[0]}” is read as a decimal mark.")
-        cells = [cell.replace(",", ".") for cell in cells]
-    values = {cell: _read_cell(cell) for cell in dict.fromkeys(cells)}
+        values |= {cell: read_number(cell.replace(",", ".")) for cell in with_commas}
+    texts = [cell for cell, value in values.items() if isinstance(value, str)]
+    number_count = sum(isinstance(value, int | float) for value in values.values())
+    if texts and number_count >= len(texts):
+        notes.append(f"In {name}, “{texts[0][:40]}” stays text, among numbers. If it is one, write it as in -1204.5.")
     return [values[cell] for cell in cells]
 
 

@@ -160,8 +160,12 @@ class _Guess:
         """Where no column has sentences, what is judged may be words."""
         for heading in (*WORD_HEADINGS, "item", "items"):
             for column in self.columns:
-                has_words = column.is_varied and not any(character.isdigit() for character in "".join(column.values))
-                if column.name == heading and has_words:
+                if column.name != heading:
+                    continue
+                numbered = sum(bool(re.search(r"\d", cell)) for cell in column.values)
+                # “Item” more often heads labels, such as F01.
+                has_words = heading in WORD_HEADINGS or (column.is_varied and not numbered)
+                if has_words and not all(map(str.isdecimal, column.values)):
                     column.use = "sentence"
                     return
 
@@ -219,7 +223,7 @@ class _Guess:
             sizes = Counter(cells.values()).values()
             if max(sizes) == 1 and len(group) == 1:  # Any column that describes a short list would pass.
                 is_numeric = all(read_number(cell.replace(",", ".")) is not None for cell in group[0].values)
-                return count <= MOST_CONDITIONS_IN_A_LONE_SET and not is_numeric
+                return count <= MOST_CONDITIONS_IN_A_LONE_SET and not is_numeric and len(self.spare()) == 1
             return max(sizes) - min(sizes) <= 1
 
         # No set may have a cell twice, and some set must have them all.
@@ -252,7 +256,7 @@ class _Guess:
             return False
         sizes = Counter(Counter(labels).values())
         if column.name in USES["set"].headings.split():  # Its empty cells may be merged with those above.
-            return set(sizes) == {1} and len(labels) == len(self.table.rows)
+            return set(sizes) == {1} and 3 * len(labels) > 2 * len(self.table.rows)
         [(usual_size, count)] = sizes.most_common(1)
         return usual_size == 1 or 2 * count <= sizes.total()
 

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from ..limits import LONGEST_TEXT, MOST_SENTENCES
 from ..text.examples import read_examples
-from ..text.words import is_sentence
+from ..text.words import folded, is_sentence
 from . import FileError
 from .columns import MOST_TITLES_ABOVE_A_LIST, SAMPLE, USES, known_headings, materials_table, use_suggested_by
 from .entries import MEDIA, Entry, is_file_name, role_named
@@ -43,6 +43,7 @@ class Reading:
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on whatever was passed over
     problems: list[str] = field(default_factory=list)
+    sheets_without_sentences: list[str] = field(default_factory=list)  # of several: they have words, or name files
 
 
 def read_materials(
@@ -61,6 +62,7 @@ def read_materials(
                 _read_sheet(sheet, number, len(sheets) > 1, reading, uses or {})
             except FileError as error:
                 reading.problems += error.problems
+        _pass_over_glossaries(reading)
         if sum(entry.is_written for entry in reading.entries) > MOST_SENTENCES:
             raise FileError(TOO_MANY)
     except FileError as error:
@@ -78,6 +80,15 @@ def read_materials(
     _letter_conditions(reading.entries)
     _number_sets(reading.entries)
     return reading
+
+
+def _pass_over_glossaries(reading: Reading) -> None:
+    """Beside sheets of sentences, a sheet of words or of files is likelier to be notes on those."""
+    names = reading.sheets_without_sentences
+    others = [entry for entry in reading.entries if not entry.row.startswith(tuple(f"{name}, row" for name in names))]
+    if any(entry.role == "target" for entry in others):
+        reading.entries = others
+        reading.notes += [f"The sheet {name} is passed over: it has no column of sentences." for name in names]
 
 
 def _take_off_labels(entries: list[Entry]) -> None:
@@ -177,6 +188,14 @@ def _uses_of(table: Table, number: int, shown_name: str, reading: Reading, chose
     return uses
 
 
+def _has_sentences(table: Table, uses: list[str]) -> bool:
+    for index, use in enumerate(uses):
+        is_headed_so = folded(table.header[index]) in USES["sentence"].headings.split()
+        if use == "sentence" and (is_headed_so or any(map(is_sentence, table.column(index)))):
+            return True
+    return bool({"condition", "factor", "role"} & set(uses)) or uses.count("sentence") > 1
+
+
 def _lists_files(table: Table) -> bool:
     return use_suggested_by(table.header[0]) in MEDIA and all(map(is_file_name, table.column(0)))
 
@@ -197,6 +216,8 @@ def _sheet_entries(
     uses = _uses_of(table, number, sheet.name if several else "", reading, chosen)
     if not shows_something(uses):
         return None
+    if several and not role_named(sheet.name) and not _has_sentences(table, uses):
+        reading.sheets_without_sentences.append(sheet.name)
     for row in above[:3]:
         title = max(row.cells, key=len)
         reading.notes.append(f"{where} {row.number} is taken as a title: “{title[:60]}”.")

@@ -38,14 +38,14 @@ def _has_headings(rows: list[list[str]], sheet: list[Target]) -> bool:
     shown = {target.name.casefold() for target in sheet if target.kind != "sentence"}
     if any(cell.casefold() in shown for cell in first):
         return True
-    if is_sentence(first[0]):
+    if any(map(is_sentence, first)):
         return False
     if use_suggested_by(first[0]) == "sentence":
         return True
     return any(is_sentence(cell) or read_number(cell.replace(",", ".")) is not None for cell in rows[1])
 
 
-def _by_heading(headings: list[str], first_row: list[str], sheet: list[Target]) -> list[Target]:
+def _by_heading(headings: list[str], first_row: list[str], sheet: list[Target], start: int) -> list[Target]:
     by_name = {target.name.casefold(): target for target in sheet}
     targets = []
     for heading, cell in zip(headings, first_row, strict=True):
@@ -64,7 +64,10 @@ def _by_heading(headings: list[str], first_row: list[str], sheet: list[Target]) 
     headed = [index for index in unplaced if use_suggested_by(headings[index]) == "sentence"]
     prose = [index for index in unplaced if is_sentence(first_row[index])]
     leading = [0] if 0 in unplaced and read_number(first_row[0]) is None else []
-    chosen = headed if len(headed) >= len(free) else prose or headed or leading
+    chosen = headed
+    is_among_attributes = start < len(sheet) and sheet[start].kind == "attribute"
+    if len(headed) < len(free) and not is_among_attributes:
+        chosen = prose or headed or leading
     for index, target in zip(chosen, free, strict=False):
         targets[index] = target
     return targets
@@ -87,7 +90,7 @@ def read_pasted_table(text: str, sheet: list[Target], start: int) -> PastedTable
     rows = [[*row, *[""] * width][:width] for row in rows]
     if _has_headings(rows, sheet):
         headings = rows.pop(0)
-        table = PastedTable(True, _by_heading(headings, rows[0], sheet))
+        table = PastedTable(True, _by_heading(headings, rows[0], sheet, start))
         _check(table.targets, sheet)
     else:
         beyond = [Target("other", "")] * width

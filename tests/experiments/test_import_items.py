@@ -55,6 +55,17 @@ def test_a_comma_that_could_mark_thousands_stays_text_and_is_remarked_on():
     assert "decimals or thousands" in reading.notes[0]
 
 
+@pytest.mark.parametrize("odd", ["(3.2)", "1,204.5", "#DIV/0!"])
+def test_text_among_numbers_is_remarked_on(odd):
+    reading = read_materials(f"word\tscore\ncat\t{odd}\ndog\t1.5\nhen\t2".encode())
+    assert f"“{odd}” stays text" in reading.notes[0]
+
+
+def test_a_short_list_with_a_name_for_each_sentence_is_not_one_set():
+    content = "sentence,name,prior\nAnn knows it rained.,Ann,0.25\nBo thinks it did.,Bo,0.5\nCy says so too.,Cy,0.7"
+    assert len(items_of(proposed(content))) == 3
+
+
 def test_a_word_far_down_a_list_is_no_heading():
     words = ["blick", "plim", "strope", "fep", "picture", "dax", "wug", "zav", "tiv", "gorp"]
     assert [item.text for item in items_of(proposed("\n".join(words)))] == words
@@ -101,6 +112,12 @@ def test_a_file_imported_before_attributes_were_kept_is_not_added_again():
     with_verbs = as_csv([[*row, "verb" if row is LONG[0] else "x"] for row in LONG]).encode()
     current = proposed(as_csv(LONG)).document
     assert len(propose(read_materials(with_verbs), current).materials.sentences) == 9
+
+
+def test_a_glossary_beside_the_sentences_is_passed_over():
+    reading = read_materials(as_xlsx(Items=LONG, Glossary=[["word", "meaning"], ["wen", "whom"], ["mag", "likes"]]))
+    assert len(reading.entries) == 9
+    assert reading.notes == ["The sheet Glossary is passed over: it has no column of sentences."]
 
 
 def test_targets_that_are_called_items_stay_targets():

@@ -29,12 +29,6 @@ async function holdBack(event) {
 }
 document.addEventListener("click", holdBack, true);
 
-// The parser of examples would take a column of numbers or names for labels.
-function isTable(text, sheet, left) {
-  if (["attribute", "level"].includes(sheet.columns[left].kind)) return true;
-  return text.includes("\t") && sheet.columns.some(({ kind }) => kind === "attribute" || kind === "level");
-}
-
 function asTable(text, sheet, left) {
   const columns = sheet.columns.map(({ kind, name }, column) => {
     if (sheet.holdsSentences(column)) return { kind, name };
@@ -43,11 +37,13 @@ function asTable(text, sheet, left) {
   return askInTurn("/api/examples/", { text, form: "table", columns, start: left });
 }
 
+// The parser of examples would take a column of numbers or names for labels, so a table with attributes goes past it.
 async function read(text, sheet, left) {
-  if (isTable(text, sheet, left)) return asTable(text, sheet, left);
-  if (sheet.key === "items" && sheet.holdsSentences(left) && text.includes("\t")) {
+  if (["attribute", "level"].includes(sheet.columns[left].kind)) return asTable(text, sheet, left);
+  if (text.includes("\t") && (sheet.key === "items" || sheet.attributeNames.length)) {
     const table = await asTable(text, sheet, left);
-    if (table.status !== 200 || table.data.has_headings) return table;
+    const { has_headings, targets } = table.data;
+    if (table.status !== 200 || has_headings || targets.some(({ kind }) => kind === "attribute")) return table;
   }
   const form = sheet.holdsSentences(left) ? "examples" : "cells";
   return askInTurn("/api/examples/", { text, form, size: sheet.sizes?.least ?? sheet.size });
