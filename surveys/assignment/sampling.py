@@ -8,20 +8,17 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import gcd
+from math import ceil, gcd
 from random import Random
 from typing import NamedTuple
 
-from experiments.design.document import Role
-from experiments.design.materials import ContrastMaterials, PartMaterials, Stimulus
+from experiments.design.materials import ContrastMaterials, Materials, PartMaterials, Stimulus
 
 from .seats import Seat
 from .seeded import derived_seed, shuffled
 
-ALWAYS_GIVEN = (Role.CHECK, Role.PRACTICE)
 
-
-class Slot(NamedTuple):
+class PoolEntry(NamedTuple):
     """A position on every list of a contrast, or among the part's other stimuli."""
 
     contrast: ContrastMaterials | None
@@ -30,44 +27,36 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Slots that have the same number of lists. A run of places reads one stretch, and so covers each list."""
+    """Entries that have the same number of lists. A run of places reads one stretch, and so covers each list."""
 
     list_count: int
-    strata: list[list[Slot]]  # by condition or role
+    strata: list[list[PoolEntry]]  # by condition or role
     size: int
 
 
 @lru_cache(maxsize=32)
-def _always_given(part: PartMaterials) -> list[Stimulus]:
-    """Checks and practice items count towards a sample, but are themselves sampled only where there is nothing else."""
-    always = [stimulus for stimulus in part.others if stimulus.source.role in ALWAYS_GIVEN]
-    has_room = len(always) < min(part.settings.sample or len(part.first_list), len(part.first_list))
-    return always if has_room else []
-
-
-@lru_cache(maxsize=32)
 def _pools(part: PartMaterials) -> list[Pool]:
-    strata: dict[int, dict[Hashable, list[Slot]]] = defaultdict(lambda: defaultdict(list))
+    strata: dict[int, dict[Hashable, list[PoolEntry]]] = defaultdict(lambda: defaultdict(list))
     for contrast in part.contrasts:
         for position, stimulus in enumerate(contrast.by_list.get(1, [])):
-            strata[contrast.list_count][contrast.index, stimulus.condition].append(Slot(contrast, position))
-    always = set(_always_given(part))
+            strata[contrast.list_count][contrast.index, stimulus.condition].append(PoolEntry(contrast, position))
+    always = set(part.always_given)
     for position, stimulus in enumerate(part.others):
         if stimulus not in always:
-            strata[1][stimulus.source.role].append(Slot(None, position))
+            strata[1][stimulus.source.role].append(PoolEntry(None, position))
     return [Pool(lists, list(own.values()), sum(map(len, own.values()))) for lists, own in strata.items()]
 
 
 @lru_cache(maxsize=64)
-def _interleaved(pool: Pool, seed: int) -> list[Slot]:
+def _interleaved(pool: Pool, seed: int) -> list[PoolEntry]:
     """Shuffled so that any stretch has each condition, and the fillers, in proportion."""
     generator = Random(seed)
     placed = []
     for stratum in pool.strata:
         offset = generator.random()
-        placed += [((rank + offset) / len(stratum), slot) for rank, slot in enumerate(shuffled(stratum, generator))]
-    placed.sort(key=lambda entry: entry[0])
-    return [slot for _, slot in placed]
+        placed += [((rank + offset) / len(stratum), entry) for rank, entry in enumerate(shuffled(stratum, generator))]
+    placed.sort(key=lambda pair: pair[0])
+    return [entry for _, entry in placed]
 
 
 def _shares(pools: list[Pool], count: int) -> list[int]:
@@ -81,7 +70,7 @@ def _shares(pools: list[Pool], count: int) -> list[int]:
     return shares
 
 
-def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[Slot]:
+def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[PoolEntry]:
     """`first` is the part that the stretch starts in."""
     reader = seat.turn // pool.list_count
     if first.settings.group not in seat.materials.design.groups:
@@ -97,7 +86,7 @@ def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
     """Parts that must not repeat each other share one stretch, and each takes its own piece of it."""
     materials = seat.materials
     chain = max((materials.chain_up_to(other) for other in materials.parts), key=lambda one: (part in one, len(one)))
-    always = _always_given(chain[0])
+    always = chain[0].always_given
     pools = _pools(chain[0])
     shares = [_shares(pools, max(materials.trial_count(link) - len(always), 0)) for link in chain]
     own = chain.index(part)
@@ -110,3 +99,18 @@ def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
             listed = contrast.by_list.get(seat.lists[contrast.index], []) if contrast else chain[0].others
             stimuli += listed[position : position + 1]  # A draft's list may have a gap there.
     return stimuli
+
+
+def places_needed(materials: Materials, part: PartMaterials, judgments: int) -> int | None:
+    """For each trial of a part that shares no stretch to be judged so often. None if the sample never reaches some."""
+    pools = _pools(part)
+    shares = _shares(pools, materials.trial_count(part) - len(part.always_given))
+    if not all(shares):
+        return None
+    places = 0
+    for pool, share in zip(pools, shares, strict=True):
+        readers = ceil(judgments * pool.size / share)
+        if part.settings.group not in materials.design.groups:
+            readers = ceil(readers / materials.group_count)
+        places = max(places, readers * pool.list_count * materials.group_count)
+    return places
