@@ -1,9 +1,9 @@
 const RETRY_MS = [500, 1000, 2000, 4000];
 const PATIENCE_MS = 20000;
 
-export async function request(method, url, body, extraHeaders = {}) {
+export async function request(method, url, body, extraHeaders = {}, extraPatienceMs = 0) {
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS + extraPatienceMs);
   try {
     const isForm = body instanceof FormData;
     const headers = { ...(isForm ? {} : { "Content-Type": "application/json" }), ...extraHeaders };
