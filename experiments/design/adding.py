@@ -92,34 +92,28 @@ def _by_appearance(contrast: Document) -> Iterator[tuple[tuple[str, ...], Docume
             yield tuple(sentence.get(name, "") for name in ("text", "context", "question", *MEDIA)), sentence
 
 
-def _keep_shared(present: list[Document], offered: list[Document]) -> list[str]:
-    """Contrasts share a sentence only if its attributes agree, so it keeps those that it had first. Says if it did."""
+def keep_shared(current: Document, design: Document) -> list[str]:
+    """Contrasts share a sentence only if its attributes agree. So in `design` it is given those that it had first."""
+    present = _in_full("contrasts", current)
     known = {appearance: sentence for contrast in present for appearance, sentence in _by_appearance(contrast)}
     changed = 0
-    for contrast in offered:
+    for contrast in design["contrasts"]:
         for appearance, sentence in _by_appearance(contrast):
-            first = known.get(appearance, sentence)
-            if first.get("attributes") != sentence.get("attributes"):
+            attributes = known.get(appearance, sentence).get("attributes", {})
+            if sentence["attributes"] != attributes:
+                sentence["attributes"] = attributes
                 changed += 1
-                sentence.pop("attributes", None)
-                if "attributes" in first:
-                    sentence["attributes"] = first["attributes"]
         known = dict(_by_appearance(contrast)) | known
     if not changed:
         return []
     return [f"The file's attributes are left out for {counted(changed, 'sentence')} that a contrast already has."]
 
 
-def add_sentences(current: Document, design: Document, keeps_attributes: bool) -> tuple[Document, list[str]]:
-    """The joined document, and a sentence for each part of the file that says what became of it.
-
-    With `keeps_attributes`, a sentence to which two contrasts give different attributes is two sentences.
-    """
+def add_sentences(current: Document, design: Document) -> tuple[Document, list[str]]:
+    """The joined document, and a sentence for each part of the file that says what became of it."""
     present = _in_full("contrasts", current)
     contrasts = {contrast["name"]: contrast for contrast in present if _is_written(contrast)}
-    new_contrasts = _in_full("contrasts", design)
-    outcomes = [] if keeps_attributes else _keep_shared(present, new_contrasts)
-    outcomes += [_add_contrast(contrasts, new) for new in new_contrasts]
+    outcomes = [_add_contrast(contrasts, new) for new in _in_full("contrasts", design)]
     document = current | {"contrasts": list(contrasts.values())}
     if not contrasts and not design.get("items") and not current.get("items"):
         document["contrasts"] = present or [{"sets": [[None, None]]}]

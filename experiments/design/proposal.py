@@ -9,7 +9,7 @@ from ..files.design import design_of, with_plain_lists_as, without_marks
 from ..files.materials import Reading
 from ..tasks import TASKS, Task, YesNo
 from ..tasks.distributions import ALL, DISTRIBUTIONS
-from .adding import add_sentences, has_sentences
+from .adding import add_sentences, has_sentences, keep_shared
 from .checks import design_problems
 from .document import ITEM_KEYS, Role
 from .materials import Materials
@@ -27,6 +27,7 @@ class Proposal:
     problems: list[Problem] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)  # how the file joins the sentences that were there
     plain_list_role: str = ""  # what became of the rows that the file gives no role, if it has any
+    notes: list[str] = field(default_factory=list)  # on whatever was left out
 
 
 def _task_for(document: Document, key: str) -> type[Task]:
@@ -55,14 +56,15 @@ def propose(reading: Reading, current: Document, remove_marks: bool = False, pla
         design = design_of(entries, lambda key: _task_for(current, key))
         if reading.problems:
             return Proposal(reading.problems)
-        document, outcomes = add_sentences(current, design, reading.states_attributes)
+        notes = [] if reading.states_attributes else keep_shared(current, design)
+        document, outcomes = add_sentences(current, design)
         # Its parts may name contrasts that the file replaces. Saving sorts that out.
         materials = Materials(read_design(document | {"parts": _parts_for(document)}))
     except FileError as error:
         return Proposal(reading.problems + error.problems, plain_list_role=role)
     except ValidationError as error:
         return Proposal(errors_of(error), plain_list_role=role)
-    return Proposal([], document, materials, design_problems(materials), outcomes, role)
+    return Proposal([], document, materials, design_problems(materials), outcomes, role, notes)
 
 
 def _parts_for(document: Document) -> list[Document]:

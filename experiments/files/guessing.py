@@ -258,7 +258,7 @@ class _Guess:
         if column.name in USES["set"].headings.split():  # Its empty cells may be merged with those above.
             return set(sizes) == {1} and 3 * len(labels) > 2 * len(self.table.rows)
         [(usual_size, count)] = sizes.most_common(1)
-        return usual_size == 1 or 2 * count <= sizes.total()
+        return not 1 < usual_size <= MOST_CONDITIONS or 2 * count <= sizes.total()
 
     def flat_list(self) -> None:
         """With no conditions and no sets, columns that would have arranged those only describe the rows."""

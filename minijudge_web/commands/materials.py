@@ -83,13 +83,14 @@ def materials(
     ]
     is_a_study = any(entry.role in ("target", "item") for entry in entries)
     problems = proposal.problems if is_a_study else []
+    notes = reading.notes + proposal.notes
     minutes = estimated_minutes(proposal.materials)
     if as_json:
         described = {
             "sentences": sentences,
             "checks": [asdict(problem) for problem in problems],
             "minutes": minutes,
-            "notes": reading.notes,
+            "notes": notes,
         }
         return click.echo(json.dumps(described, indent=2, ensure_ascii=False))
     for sentence in sentences:
@@ -98,4 +99,4 @@ def materials(
     summary = f"\n{len(sentences)} sentences, about {minutes} min for a participant."
     if used:
         summary += f" Columns: {used}."
-    click.echo("\n".join([summary, *reading.notes, *(problem.message for problem in problems)]))
+    click.echo("\n".join([summary, *notes, *(problem.message for problem in problems)]))

@@ -96,6 +96,15 @@ def test_an_attribute_is_given_to_a_whole_set_or_to_one_sentence(editor):
     expect(grid.cell(0, 2)).to_have_text("4 / 5")
 
 
+def test_a_sets_attribute_leaves_the_other_levels_empty(editor):
+    factors = [{"name": "Verb", "levels": ["know", "say"], "between_sets": True}]
+    known = {"text": "Ann knows it.", "attributes": {"name": "Ann"}}
+    grid = editor({"contrasts": [{"factors": factors, "sets": [[known, None], [None, "Bo says so."]]}]})
+    grid.cell(1, 2).click()
+    grid.page.keyboard.type("Bo")
+    assert grid.sets()[1] == [None, {"text": "Bo says so.", "attributes": {"name": "Bo"}}]
+
+
 def test_each_sheet_follows_its_parts_task_even_after_a_renaming(editor):
     order = {"name": "Order", "factors": [{"name": "Order", "levels": list("xyz")}], "sets": [["A.", "B.", "C."]]}
     parts = [

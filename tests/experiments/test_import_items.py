@@ -66,6 +66,13 @@ def test_a_short_list_with_a_name_for_each_sentence_is_not_one_set():
     assert len(items_of(proposed(content))) == 3
 
 
+def test_a_pool_of_verbs_in_frames_is_flat():
+    rows = [
+        [f"Someone verb{verb} in frame {frame}.", f"v{verb}", f"f{frame}"] for verb in range(30) for frame in range(30)
+    ]
+    assert len(items_of(proposed(as_csv([["sentence", "verb", "frame"], *rows])))) == 900
+
+
 def test_a_word_far_down_a_list_is_no_heading():
     words = ["blick", "plim", "strope", "fep", "picture", "dax", "wug", "zav", "tiv", "gorp"]
     assert [item.text for item in items_of(proposed("\n".join(words)))] == words

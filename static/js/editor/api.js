@@ -2,9 +2,9 @@
 
 import { request } from "../network.js";
 
-export function send(method, url, body) {
+export function send(method, url, body, extraPatienceMs = 0) {
   const token = document.querySelector("[name=csrfmiddlewaretoken]").value;
-  return request(method, url, body, { "X-CSRFToken": token });
+  return request(method, url, body, { "X-CSRFToken": token }, extraPatienceMs);
 }
 
 // The API's own messages, such as "This field may not be blank", don't say which field.

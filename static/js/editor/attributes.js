@@ -55,7 +55,7 @@ export function attributeColumn(sheet, name) {
     },
     set(row, value) {
       if (sheet.design.attributeColumns?.[sheet.key] !== sheet.attributeNames) sheet.keepAttributeColumns();
-      for (const sentence of sheet.sentencesOf(row)) setAttribute(sentence, name, value);
+      for (const sentence of sheet.attributeHolders(row)) setAttribute(sentence, name, value);
     },
   };
 }

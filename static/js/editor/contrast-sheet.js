@@ -1,7 +1,7 @@
 // One contrast's sets. Its columns are the generator's segments or each set's levels, the conditions, and attributes.
 
 import { element } from "../dom.js";
-import { hasSubstitutes } from "./draft.js";
+import { hasSubstitutes, isWritten } from "./draft.js";
 import { segmentClass, sentencesFrom } from "./generator.js";
 import { conditionsOf, filesOf, isStarred, labelsOf, letterOf, starredWhenMarked } from "./rules.js";
 import { SetLevels } from "./set-levels.js";
@@ -47,6 +47,13 @@ export class ContrastSheet extends Sheet {
 
   sentencesOf(row) {
     return this.levels.conditionsOfSet(row).map((condition) => row.sentences[condition]);
+  }
+
+  // Beside a set's own level, those of other sets must stay empty.
+  attributeHolders(row) {
+    const sentences = this.sentencesOf(row);
+    if (this.levels.areShown || !this.contrast.factors.some((factor) => factor.between_sets)) return sentences;
+    return sentences.filter(isWritten);
   }
 
   writeSentence(row, index, layer, value) {

@@ -6,6 +6,7 @@ import { KeptEdits } from "./kept.js";
 import { ITEM_KINDS, filesOf } from "./rules.js";
 
 const SAVE_AFTER_MS = 700;
+const CHARACTERS_SAVED_PER_MS = 50; // at the slowest, for how long to wait for a large design
 const UNDO_STEPS = 200;
 const MOST_UNDO_CHARACTERS = 100_000_000; // Each step is a copy of the design.
 
@@ -192,12 +193,15 @@ export class Draft extends EventTarget {
 
   // The base doubles a request, so it is sent only when the server has moved on.
   async sendDesign(design) {
+    const extraMs = design.length / CHARACTERS_SAVED_PER_MS;
     if (this.revision !== null) {
       const changes = { ...toDocument(parsed(design)), revision: this.revision };
-      const answer = await send("PATCH", namesFiles(changes) ? `${this.url}?await_files=1` : this.url, changes);
+      const url = namesFiles(changes) ? `${this.url}?await_files=1` : this.url;
+      const answer = await send("PATCH", url, changes, extraMs);
       if (answer.status !== 409) return answer;
     }
-    return send("POST", `${this.url}merge/`, { ...mergeRequest({ base: this.stored, design }), choices: this.choices });
+    const request = { ...mergeRequest({ base: this.stored, design }), choices: this.choices };
+    return send("POST", `${this.url}merge/`, request, extraMs);
   }
 
   refused(status, data) {

@@ -9,7 +9,7 @@ const ROWS_PER_JUMP = 10;
 export const ROWS_PER_PAGE = 1000;
 // In rem, and as a share of what is left over.
 const WIDE = { least: 10.5, share: 1 };
-const NARROW = { least: 6.5, share: 0.6 };
+const NARROW = { least: 6.5, share: 0.4 };
 const LABEL_WIDTH = 3.4;
 
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));

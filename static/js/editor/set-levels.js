@@ -61,7 +61,6 @@ export class SetLevels {
     return this.between.map((factor, position) => ({
       kind: "level",
       name: factor.name,
-      narrow: true,
       isWrittenOnLeaving: true,
       value: (set) => JSON.parse(this.kindOf(set))[position],
       set: (set, typed) => {

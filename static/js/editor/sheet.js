@@ -89,6 +89,10 @@ export class Sheet {
     return this.attributeNames.map((name) => attributeColumn(this, name));
   }
 
+  attributeHolders(row) {
+    return this.sentencesOf(row);
+  }
+
   // Only the sentences hold attributes, so the editor itself remembers their order, and the columns that are empty.
   keepAttributeColumns(names = this.attributeNames) {
     this.attributeNames = names;
