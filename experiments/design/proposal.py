@@ -33,7 +33,7 @@ class Proposal:
 def _task_for(document: Document, key: str) -> type[Task]:
     """As `Design.task_for`, for a document that has not been read yet."""
     dealing = DISTRIBUTIONS.get(document.get("distribution", ""), ALL)
-    holder = next((part for part in document.get("parts", []) if key in part.get("contents", [])), {})
+    holder: Document = next((part for part in document.get("parts", []) if key in part.get("contents", [])), {})
     return dealing.task or TASKS.get(holder.get("task") or document.get("task", ""), YesNo)
 
 

@@ -287,7 +287,7 @@ class _Guess:
         return False
 
     def attributes(self) -> None:
-        names = set()
+        names: set[str] = set()
         for column in self.columns:
             name = name_in(column.heading)
             if column.use or not column.values or not 0 < len(name) <= LONGEST_NAME or name in names:

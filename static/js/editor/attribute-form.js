@@ -18,10 +18,12 @@ function isFree(name, sheet) {
 }
 
 function rowFor(name, draft, grid) {
-  const field = element("input", { value: name, maxLength: 60, dir: "auto", ariaLabel: `Name of the attribute ${name}` });
+  const ariaLabel = `Name of the attribute ${name}`;
+  const field = element("input", { value: name, maxLength: 60, dir: "auto", ariaLabel });
   field.onchange = () => {
     const typed = tidied(field.value);
-    if (typed && typed !== name && isFree(typed, grid.sheet)) draft.change(() => renameAttribute(grid.sheet, name, typed));
+    const isNew = typed && typed !== name && isFree(typed, grid.sheet);
+    if (isNew) draft.change(() => renameAttribute(grid.sheet, name, typed));
     else field.value = name;
   };
   const onclick = () => draft.change(() => removeAttribute(grid.sheet, name));

@@ -180,7 +180,8 @@ export class ContrastSheet extends Sheet {
     if (value.trim() && before.every((text) => !text) && row.sentences.every(({ text }) => text)) {
       before = row.sentences.map(({ text }) => text);
       const label = this.label(this.rows.indexOf(row));
-      this.remarks.push(`Set ${label} is now made from its substitutes. Undo brings back “${before[0]}” and the rest.`);
+      const undoing = `Undo brings back “${before[0]}” and the rest.`;
+      this.remarks.push(`Set ${label} is now made from its substitutes. ${undoing}`);
     }
     row.substitutes = this.segments.map((_, index) => row.substitutes?.[index] ?? "");
     row.substitutes[segment] = value;

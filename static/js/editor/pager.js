@@ -24,7 +24,8 @@ function rowWith(words, { sheet, row }) {
   const wanted = words.toLowerCase();
   for (let step = 1; step <= sheet.rowCount + 1; step++) {
     const candidate = (row + step) % (sheet.rowCount + 1);
-    if (sheet.columns.some((_, column) => sheet.value(candidate, column).toLowerCase().includes(wanted))) return candidate;
+    const values = sheet.columns.map((_, column) => sheet.value(candidate, column).toLowerCase());
+    if (values.some((value) => value.includes(wanted))) return candidate;
   }
   return null;
 }
