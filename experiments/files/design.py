@@ -165,7 +165,8 @@ def _contrast(name: str, entries: list[Entry], problems: list[str]) -> _Contrast
     if not factors or len(factors) > MOST_FACTORS or count > MOST_CONDITIONS_IN_ALL:
         problems.append(wrong_count)
         return None
-    sets = _sets(entries, entry_levels, list(factors), problems)
+    row_problems: list[str] = []  # They would mislead if the columns are wrong.
+    sets = _sets(entries, entry_levels, list(factors), row_problems)
 
     described = []
     for index, (heading, levels) in enumerate(factors.items()):
@@ -176,6 +177,7 @@ def _contrast(name: str, entries: list[Entry], problems: list[str]) -> _Contrast
     if in_a_set > MOST_CONDITIONS or max(map(len, factors.values())) > MOST_LEVELS_BETWEEN_SETS:
         problems.append(wrong_count)
         return None
+    problems += row_problems
 
     conditions = list(product(*factors.values()))
     starred = {cell for cells in sets.values() for cell, entry in cells.items() if entry.starred}

@@ -224,7 +224,8 @@ class _Guess:
             if max(sizes) == 1 and len(group) == 1:  # Any column that describes a short list would pass.
                 is_numeric = all(read_number(cell.replace(",", ".")) is not None for cell in group[0].values)
                 return count <= MOST_CONDITIONS_IN_A_LONE_SET and not is_numeric and len(self.spare()) == 1
-            return max(sizes) - min(sizes) <= 1
+            with_fillers = Counter(zip(*(self.table.column(column.index) for column in group), strict=True)).values()
+            return max(sizes) - min(sizes) <= 1 or len(set(with_fillers)) == 1
 
         # No set may have a cell twice, and some set must have them all.
         set_labels = [labels[column] for column in labels if column.use in ("contrast", "set")]
