@@ -64,6 +64,7 @@ def test_text_among_numbers_is_remarked_on(odd):
 def test_a_short_list_with_a_name_for_each_sentence_is_not_one_set():
     content = "sentence,name,prior\nAnn knows it rained.,Ann,0.25\nBo thinks it did.,Bo,0.5\nCy says so too.,Cy,0.7"
     assert len(items_of(proposed(content))) == 3
+    assert len(items_of(proposed(f"{content}\nDi doubts it all.,Di,0.5"))) == 4
 
 
 def test_a_pool_of_verbs_in_frames_is_flat():
