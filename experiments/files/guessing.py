@@ -221,7 +221,8 @@ class _Guess:
             return len(group) > 1 and len(pairs) == len(conditions) == count
         if not self.used_as("set"):  # Then the nth sentences of the cells make set n, so none can have many more.
             sizes = Counter(cells.values()).values()
-            if min(sizes) == 1 and max(sizes) <= 2 and len(group) == 1:  # Any column that describes a short list would pass.
+            # Nearly any column that describes a short list would pass as the conditions of one set.
+            if min(sizes) == 1 and max(sizes) <= 2 and len(group) == 1:
                 is_numeric = all(read_number(cell.replace(",", ".")) is not None for cell in group[0].values)
                 return count <= MOST_CONDITIONS_IN_A_LONE_SET and not is_numeric and len(self.spare()) == 1
             with_fillers = Counter(zip(*(self.table.column(column.index) for column in group), strict=True)).values()
