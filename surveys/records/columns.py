@@ -156,6 +156,9 @@ OTHER_STIMULUS = [
 ]
 PART = _of_stimulus("part", "The part of the survey that the trial was in.", lambda seen: seen.part.settings.name)
 GROUP = _of_person("assigned_group", "The group to which the person was assigned.", lambda one: one.assigned_group)
+ASKED_GROUP = _of_person(
+    "asked_group", "The group that the person's own answer put them in.", lambda one: one.record.asked_group
+)
 IMAGE = _of_stimulus("image", "The name of the sentence's image.", lambda seen: seen.sentences[0].image)
 VIDEO = _of_stimulus("video", "The name of the sentence's video.", lambda seen: seen.sentences[0].video)
 AMONG_SEVERAL = [
@@ -234,6 +237,8 @@ def _for_parts(materials: Materials) -> list[Column]:
     columns = []
     if design.groups:
         columns.append(GROUP)
+    if design.grouping_question:
+        columns.append(ASKED_GROUP)
     columns += [column for column in (IMAGE, VIDEO) if materials.media[column.name]]
     if any(max(part.task.sizes) > 2 for part in materials.parts):
         columns += AMONG_SEVERAL
