@@ -12,16 +12,19 @@ from experiments.base.assets import ASSETS_DIR
 from ..plots.figures import Figure, figures_for, forest_figures
 from ..stats.results import Result
 from ..words import tables
+from ..words.detail_tables import described_tables
 from ..words.examples import ExampleSentence
 from ..words.methods import methods_paragraph
 from ..words.paragraphs import results_paragraphs
 from ..words.procedure import Procedure
 from ..words.references import references_for
 from ..words.verdicts import caveats
+from .item_tables import document_items, items_csv
 from .latex import tables_document
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
+STYLESHEETS = ("minijudge.css", "results.css")
 FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
 
 
@@ -53,7 +56,7 @@ class Findings:
 
     def section(self, index: int) -> ContrastSection:
         contrast = self.result.contrasts[index]
-        examples = self.examples.get(contrast.name, [])
+        examples = self.examples.get(contrast.coverage.contrast, [])
         return contrast_section(contrast, self.result, examples, index + 1, self.language)
 
     def figures(self, contrast: int) -> list[Figure]:
@@ -62,7 +65,7 @@ class Findings:
             return forest_figures(self.result)
         if contrast > len(self.result.contrasts):
             return []
-        return figures_for(self.result.contrasts[contrast - 1], self.result)
+        return figures_for(self.result.contrasts[contrast - 1])
 
 
 def _report(findings: Findings) -> str:
@@ -70,10 +73,12 @@ def _report(findings: Findings) -> str:
     context = {
         "title": findings.title,
         "date": findings.day.isoformat(),
-        "stylesheet": (ASSETS_DIR / "static/minijudge.css").read_text("utf-8"),
+        "stylesheet": "\n".join((ASSETS_DIR / "static" / name).read_text("utf-8") for name in STYLESHEETS),
         "result": result,
         "summary": summary_section(result),
         "sections": [findings.section(index) for index in range(len(result.contrasts))],
+        "item_sections": document_items(result),
+        "unfold_items": result.has_untested,
         "paragraphs": findings.paragraphs(),
     }
     # An engine of its own works without the site's settings, as `minijudge analyze` must.
@@ -90,10 +95,14 @@ def _paragraphs(findings: Findings) -> str:
 def _tables(findings: Findings) -> str:
     result = findings.result
     sections = {}
-    if len(result.contrasts) > 1:
+    if len(result.contrasts) > 1 and any(one.effects for one in result.contrasts):
         sections["Overview"] = [tables.overview_table(result)]
     for one in result.contrasts:
-        sections[one.name] = tables.main_tables(one, result) + tables.model_tables(one) + tables.myers_tables(one)
+        models = tables.model_tables(one) + tables.myers_tables(one)
+        sections[one.name] = described_tables(one) + tables.main_tables(one) + models
+    for items in document_items(result):
+        if items.is_flat_list or result.has_untested:
+            sections[items.table.title] = [items.table, *items.details]
     return tables_document(sections, caveats(result), findings.language)
 
 
@@ -101,7 +110,17 @@ def _r_script(findings: Findings) -> str:
     return r_script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
 
 
-DOCUMENTS = {"report.html": _report, "paragraphs.txt": _paragraphs, "tables.tex": _tables, "analysis.R": _r_script}
+def _items(findings: Findings) -> str:
+    return items_csv(findings.result)
+
+
+DOCUMENTS = {
+    "report.html": _report,
+    "paragraphs.txt": _paragraphs,
+    "tables.tex": _tables,
+    "analysis.R": _r_script,
+    "items.csv": _items,
+}
 
 
 def make_file(findings: Findings, name: str) -> str | bytes | None:

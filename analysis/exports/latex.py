@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from experiments.text.markup import convert
 
-from ..words.tables import TextTable
+from ..words.text_table import TextTable
 from .latex_fonts import font_preamble
 from .latex_text import STYLES, escape, is_right_to_left, styled
 

@@ -10,6 +10,9 @@
 #
 # The headline model is not refitted, as lme4 and ordinal lack its weak priors. It also uses a t test where they use z,
 # so their p values are usually smaller, and too small in a small study.
+#
+# Its p values are not corrected for several tests. It leaves out the tests within one group or part that stand under a
+# verdict, and the tables of missing answers, response times and further questions.
 #---
 
 file <- if (length(commandArgs(TRUE))) commandArgs(TRUE)[1] else default_file
@@ -17,17 +20,30 @@ data <- read.csv(file, colClasses = "character", check.names = FALSE, encoding =
 as_typed <- function(text) sub("^'('*[-=+@\t\r\n\uff1d\uff0b\uff0d\uff20])", "\\1", text)
 names(data) <- c("participant", as_typed(names(data)[-1]))  # The first name may carry a byte-order mark.
 data[] <- lapply(data, as_typed)
-data$response <- as.numeric(data$response)
-everyone <- data[data$exclusion == "", ]
+everyone <- data[data$exclusion == "" & data$response != "", ]
 counted <- identical(participants, NA) | data$participant %in% participants
-data <- data[counted & data$role != "practice" & !is.na(data$response), ]
+answered <- data[counted & data$role != "practice" & data$response != "", ]
 
-# A sentence that serves two contrasts has two rows, but counts once in a z-score.
-trial <- c("participant", "order", "response")
-once <- data[!duplicated(data[trial]) | duplicated(data[c(trial, "contrast")]) | data$order == "", ]
-by_person <- function(summary) as.vector(tapply(once$response, once$participant, summary)[data$participant])
-data$z <- (data$response - by_person(mean)) / by_person(sd)
-data$z[!is.finite(data$z)] <- 0  # someone who gave one rating throughout
+rows_where <- function(rows, where) {
+  for (column in where) rows <- rows[rows[[column$name]] %in% column$levels, ]
+  rows
+}
+
+# The answers on one scale, as numbers and z-scores. An option is set against the rest, and a rival against the predicted sentence.
+answers <- function(where, reading = "numbers", option = NULL, rival = NULL, chosen = NULL) {
+  rows <- rows_where(answered, where)
+  if (!is.null(rival)) rows <- rows[rows[[chosen]] %in% c(1, rival), ]
+  if (reading == "labels" && is.null(option)) return(rows)
+  rows$response <- switch(reading, numbers = as.numeric(rows$response), logs = log(as.numeric(rows$response)),
+                          labels = as.numeric(rows$response == option))
+  # A sentence that serves two contrasts has two rows, but counts once in a z-score.
+  trial <- c("participant", "order", "response")
+  once <- rows[!duplicated(rows[trial]) | duplicated(rows[c(trial, "contrast")]) | rows$order == "", ]
+  by_person <- function(summary) as.vector(tapply(once$response, once$participant, summary)[rows$participant])
+  rows$z <- (rows$response - by_person(mean)) / by_person(sd)
+  rows$z[!is.finite(rows$z)] <- 0  # someone who gave one rating throughout
+  rows
+}
 
 set.seed(2009)
 draws <- 20000
@@ -193,12 +209,43 @@ myers_models <- function(name, table, fixed, conditions, log_likelihoods) {
   }
 }
 
-# The columns make the contrast's conditions. Those that are listed are analysed, as the crossing of the factors.
-contrast <- function(name, columns, conditions, factors, unit, z_scores, exact_p, plain, myers_log_likelihood) {
-  rows <- data[data$contrast == name & data$set != "", ]
+cell_of <- function(rows, columns) {
   cell <- rep(0, nrow(rows))
   for (column in columns) cell <- cell * length(column$levels) + match(rows[[column$name]], column$levels) - 1
-  condition <- match(cell + 1, conditions)
+  cell + 1
+}
+
+# For a contrast that is not tested.
+describe <- function(name, where, columns, judgments, means, logs) {
+  rows <- rows_where(data, where)
+  cell <- factor(cell_of(rows, columns), seq_along(judgments))
+  compare(name, paste("judgments in condition", levels(cell)), as.vector(table(cell)), judgments)
+  if (!is.numeric(rows$response)) return(print(tapply(rows$response, cell, function(given) head(sort(table(given), TRUE), 5))))
+  found <- as.vector(tapply(rows$response, cell, mean))
+  compare(name, paste("mean of condition", levels(cell)), if (logs) exp(found) else found, means)
+}
+
+# Each person counts once in an item's mean. The reliability is ICC(1,k), from a one-way analysis of variance.
+items <- function(name, role, shown, logs, claimed) {
+  rows <- data[!duplicated(data[c("participant", "order")]) & data$role == role, ]
+  rivals <- if (shown %in% names(rows)) vapply(strsplit(rows[[shown]], " "), function(ids) toString(sort(ids)), "")
+  item <- paste(rows$sentence_id, rows[["other_sentence_id"]], rivals)
+  compare(name, "items", length(unique(item)), claimed[1])
+  if (!is.numeric(rows$response)) return(invisible())
+  person_and_item <- paste(rows$participant, item)
+  score <- ave(rows$response, person_and_item)[!duplicated(person_and_item)]
+  item <- item[!duplicated(person_and_item)]
+  means <- tapply(score, item, mean)
+  between <- sum((ave(score, item) - mean(score))^2) / (length(means) - 1)
+  within <- sum((score - ave(score, item))^2) / (length(score) - length(means))
+  found <- c(mean(if (logs) exp(means) else means), max(1 - within / between, 0))
+  compare(name, c("mean of items", "reliability of items"), found, claimed[2:3])
+}
+
+# The columns make the contrast's conditions. Those that are listed are analysed, as the crossing of the factors.
+contrast <- function(name, where, columns, conditions, factors, unit, z_scores, exact_p, plain, myers_log_likelihood) {
+  rows <- rows_where(data[data$set != "", ], where)
+  condition <- match(cell_of(rows, columns), conditions)
   rows <- rows[!is.na(condition), ]
   condition <- condition[!is.na(condition)]
   shape <- vapply(factors, function(f) length(f$levels), 1)

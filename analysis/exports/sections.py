@@ -6,9 +6,11 @@ from typing import NamedTuple
 from ..plots.figures import Figure, figures_for, forest_figures
 from ..stats.results import ContrastResult, Result
 from ..words import tables
+from ..words.coverage import coverage_notes
+from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
 from ..words.numbers import count
-from ..words.tables import TextTable
+from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
 
 
@@ -20,9 +22,12 @@ class ContrastSection:
     counts: list[str]
     verdicts: list[Statement]
     example: ExampleSet | None
+    warning: str
     notes: list[str]
+    described: list[TextTable]  # always in sight
     figures: list[Figure]
     has_odd_set: bool
+    is_binary: bool
     tables: list[TextTable]
     coefficients_note: str
     model_tables: list[TextTable]
@@ -35,6 +40,7 @@ class Lead(NamedTuple):
     name: str
     verdicts: list[Statement]  # the main one, if there is any
     notes: list[str]
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,8 @@ class SummarySection:
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
-    return [note for note in (empty_cells_sentence(contrast), *contrast.notes, to_generalise(contrast)) if note]
+    notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes, to_generalise(contrast)]
+    return [note for note in notes if note]
 
 
 def contrast_section(
@@ -62,27 +69,41 @@ def contrast_section(
     ]
     if contrast.missing:
         counts.append(count(contrast.missing, "missing answer"))
+    described = described_tables(contrast)
+    tests = tables.main_tables(contrast)
+    if contrast.untested:  # Its table of conditions is the whole result.
+        described = tests + described
+        tests = []
     return ContrastSection(
         name=contrast.name,
         number=number,
         language=language,
         counts=counts,
         verdicts=statements(contrast, result),
-        example=example_set(examples, contrast, result),
+        example=example_set(examples, contrast),
+        warning=missing_warning(contrast),
         notes=_notes(contrast),
-        figures=figures_for(contrast, result),
+        described=described,
+        figures=figures_for(contrast),
         has_odd_set=any(unit.odd for unit in contrast.by_set),
-        tables=tables.main_tables(contrast, result),
+        is_binary=contrast.binary,
+        tables=tests,
         coefficients_note=tables.coefficients_note(contrast),
         model_tables=tables.model_tables(contrast),
         myers_tables=tables.myers_tables(contrast),
     )
 
 
+def _lead(contrast: ContrastResult, result: Result) -> Lead:
+    verdicts = statements(contrast, result)[:1]
+    notes = list(coverage_notes(contrast)) if verdicts else _notes(contrast)
+    return Lead(contrast.name, verdicts, notes, missing_warning(contrast))
+
+
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
         return SummarySection(caveats(result))
-    leads = [Lead(contrast.name, statements(contrast, result)[:1], _notes(contrast)) for contrast in result.contrasts]
+    leads = [_lead(contrast, result) for contrast in result.contrasts]
     return SummarySection(
         caveats=caveats(result),
         tally=tally_sentence(result),

@@ -8,12 +8,14 @@ from experiments.base.errors import Conflict
 from experiments.models import Experiment
 
 from ..models import Analysis
-from ..sources.designs import contrast_names
+from ..sources.designs import contrast_names, obstacles_to_planning
 from ..stats.curves import EFFECT_SIZES, RUNS_HELP
+from ..words.numbers import listed
 from .requesting import data_snapshot, request_job
 
 MOST_RUNS = 10_000
 MOST_UNFINISHED = 5  # for one experiment
+NO_CONTRAST = "This study has no contrast, so there is no effect to plan for."
 SNAP_HAS_NO_P_VALUE = "A SNAP study has no p value to resample."
 
 
@@ -33,9 +35,23 @@ class PlanSerializer(serializers.Serializer):
     sets = _sizes()
 
 
+def why_not_planned(experiment: Experiment, index: int) -> str:
+    """Empty if this contrast can be simulated."""
+    contrast = experiment.materials.contrasts[index]
+    obstacles = obstacles_to_planning(experiment.materials, contrast)
+    if not obstacles:
+        return ""
+    return (
+        f"“{contrast.name}” can't be planned, because the simulation doesn't cover {listed(obstacles, 'or')}. "
+        "For a rough guide, plan a simpler copy of the experiment."
+    )
+
+
 def request_plan(experiment: Experiment, user: Any, data: Any) -> Analysis:
     asked = PlanSerializer().run_validation(data)
     contrasts = contrast_names(experiment)
+    if not contrasts:
+        raise Conflict(NO_CONTRAST)
     if asked["contrast"] > len(contrasts):
         raise serializers.ValidationError({"contrast": [f"There is no contrast {asked['contrast']}."]})
     if experiment.analyses.filter(state__in=Analysis.PENDING).count() >= MOST_UNFINISHED:
@@ -49,6 +65,8 @@ def request_plan(experiment: Experiment, user: Any, data: Any) -> Analysis:
 
     if experiment.imported:
         raise Conflict("Imported results have no design to simulate. Use them as the pilot of an experiment that has.")
+    if refusal := why_not_planned(experiment, options["contrast"]):
+        raise Conflict(refusal)
     options |= {key: asked[key] for key in ("effect", "speakers", "sets")}
     options |= {"revision": experiment.revision, "planned": experiment.planned_participants}
     if "pilot" in asked:
@@ -61,6 +79,8 @@ def _pilot_options(user: Any, pk: int, contrast: str) -> dict[str, Any]:
     if pilot is None:
         raise serializers.ValidationError({"pilot": ["You have no such experiment."]})
     names = contrast_names(pilot)
+    if not names:
+        raise serializers.ValidationError({"pilot": ["The pilot has no contrast."]})
     if contrast not in names and len(names) > 1:
         raise serializers.ValidationError(
             {"pilot": [f"The pilot has several contrasts, and none called “{contrast}”."]}

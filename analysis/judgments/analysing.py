@@ -5,26 +5,39 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..stats.inputs import task_named
-from ..stats.pipeline import analyse_claims, judgments_for, observed_range
-from ..stats.results import Result
+from experiments.tasks import TASKS
+
+from ..stats.inputs import Claim, DataError
+from ..stats.layout import Layout
+from ..stats.pipeline import analyse_claims
+from ..stats.placing import judgments_in, placed
+from ..stats.portions import portions_of
+from ..stats.results import MOST_CONDITIONS, Result
+from ..stats.scales import AnswerScale
+from ..stats.scoring import observed_range, scored
 from ..stats.study import Study
 from .frame import JudgmentFrame
 
-ANALYSED_COLUMNS = {"participant", "order", "contrast", "set", "response"}
+ANALYSED_COLUMNS = ("participant", "order", "contrast", "set", "response", "role")
 
 
-def _analysed_rows(judgments: JudgmentFrame) -> pd.DataFrame:
-    """Without the further columns, whose names the statistics may use for their own."""
-    wanted = ANALYSED_COLUMNS.union(*(claim.columns for claim in judgments.claims))
-    columns = [name for name in judgments.rows if name in wanted]
-    return judgments.rows[columns].dropna(subset="participant")
+def _analysed(judgments: JudgmentFrame) -> tuple[pd.DataFrame, list[Claim]]:
+    """A file loses its further columns, and its factors their names, which the statistics may use for their own."""
+    if judgments.layout:
+        return judgments.rows, judgments.claims
+    factors = dict.fromkeys(column for claim in judgments.claims for column in claim.columns)
+    names = {column: f"factor{index}" for index, column in enumerate(factors)}
+    columns = [name for name in judgments.rows if name in ANALYSED_COLUMNS or name in names]
+    rows = judgments.rows[columns].rename(columns=names).dropna(subset="participant")
+    return rows, [replace(claim, columns=[names[column] for column in claim.columns]) for claim in judgments.claims]
 
 
 def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None = None) -> Result:
-    rows = _analysed_rows(judgments)
-    answer_range = list(judgments.stated_range or observed_range(rows["response"], task_named(judgments.task)))
-    result = analyse_claims(rows, judgments.claims, judgments.task, answer_range, judgments.smallest_effect, report)
+    rows, claims = _analysed(judgments)
+    answer_range = judgments.stated_range or observed_range(rows["response"], TASKS[judgments.task])
+    result = analyse_claims(
+        rows, claims, judgments.task, answer_range, judgments.smallest_effect, report, judgments.layout
+    )
     return replace(
         result,
         range_is_stated=judgments.stated_range is not None,
@@ -35,4 +48,17 @@ def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None =
 
 def study_of(judgments: JudgmentFrame, contrast: int) -> Study:
     """One contrast's answers, for a pilot or for resampling."""
-    return judgments_for(_analysed_rows(judgments), [judgments.claims[contrast]], judgments.task)[0].study
+    rows, claims = _analysed(judgments)
+    claim = claims[contrast]
+    layout = judgments.layout or Layout.of_one_part(AnswerScale(judgments.task), [claim.name])
+    rows = scored(rows, layout)
+    portion, *others = portions_of(claim, placed(rows[rows["contrast"] == claim.name], claim), layout)
+    task = portion.answer_scale.task_class
+    cannot = f"“{claim.name}” can't be resampled or serve as a pilot, because"
+    if others or portion.claim.added:
+        raise DataError(f"{cannot} its answers come from several parts or groups.")
+    if task.tested_as != "whole":
+        raise DataError(f"{cannot} of its task: {task.label.lower()}.")
+    if claim.conditions > MOST_CONDITIONS:
+        raise DataError(f"{cannot} it has more than {MOST_CONDITIONS} conditions.")
+    return judgments_in(portion.rows, claim, task).study

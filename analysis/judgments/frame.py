@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ..stats.inputs import Claim
+from ..stats.layout import Layout
 from ..stats.results import USUAL_SMALLEST_EFFECT
 
 
@@ -14,6 +15,10 @@ class JudgmentFrame:
 
     There are always participant, contrast, set, response and role, and the columns that the claims name. There may be
     order, and any others, which come along untouched.
+
+    A survey has a layout, and its rows have only what is analysed: also sentence_id, sentence, part, rt_ms, and any
+    outcome, chosen, groups and replies. A response that is not a number is under `answer`, and `rivals` tells apart
+    the choices that share a predicted sentence.
     """
 
     rows: pd.DataFrame
@@ -23,3 +28,11 @@ class JudgmentFrame:
     smallest_effect: float = USUAL_SMALLEST_EFFECT  # of interest, in log odds
     notes: list[str] = field(default_factory=list)  # shown above the result
     simulated: bool = False
+    layout: Layout | None = None
+
+
+def survey_column(name: str, factor_columns: dict[str, str]) -> str:
+    """What the judgments CSV calls a column such as `part`. A factor of that name has the better claim to it."""
+    while name in factor_columns.values():
+        name += "_of_survey"
+    return name

@@ -55,6 +55,22 @@ class Axis:
         return lambda value: start + (min(max(value, self.low), self.high) - self.low) / span * (end - start)
 
 
+class LogAxis(Axis):
+    """For numbers above zero, whose ratios matter."""
+
+    @property
+    def ticks(self) -> list[float]:
+        powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
+        multiples = (1, 2, 5) if self.high < 200 * self.low else (1,)
+        round_numbers = [multiple * 10.0**power for power in powers for multiple in multiples]
+        ticks = [tick for tick in round_numbers if self.low <= tick <= self.high]
+        return ticks[:: math.ceil(len(ticks) / 7)] if len(ticks) > 1 else super().ticks
+
+    def placed(self, start: float, end: float) -> Callable[[float], float]:
+        place = Axis(math.log(self.low), math.log(self.high), self.title).placed(start, end)
+        return lambda value: place(math.log(max(value, self.low)))
+
+
 class Canvas:
     def __init__(self, description: str, width: float = WIDTH) -> None:
         self.width = width

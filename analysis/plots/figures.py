@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from ..stats.results import Condition, ContrastResult, Effect, Interval, Result, Unit
-from ..words.findings import sentence_case
+from ..words.findings import chosen_answer, sentence_case
 from ..words.names import condition_name, named, quoted, subject_of
-from ..words.numbers import count, listed, percent
+from ..words.numbers import count, listed, percent, significant_figures
 from ..words.tables import interval_basis
-from .canvas import SERIES, Axis
+from .canvas import SERIES, Axis, LogAxis
 from .charts import (
     Point,
     density_chart,
@@ -32,41 +32,68 @@ class Figure:
     svg: str
 
 
-def _answer_axis(contrast: ContrastResult, result: Result) -> Axis:
-    task = result.task_class
-    if not task.is_binary():
-        low, high = result.answer_range
+def _answer_axis(contrast: ContrastResult) -> Axis:
+    task = contrast.task_class
+    low, high = contrast.answer_scale.answer_range
+    if task.is_logged():
+        return LogAxis(low, high, task.heading)
+    if not contrast.binary:
         return Axis(low, high, sentence_case(task.measure.removeprefix("the ")))
-    if not task.compares:
-        return Axis(0, 1, task.heading, percent)
-    chosen = quoted(contrast.choice.levels[0]) if contrast.choice else "the sentence coded 1"
-    return Axis(0, 1, f"Chose {chosen}", percent)
+    if task.compares or task.has_options:
+        return Axis(0, 1, f"Chose {chosen_answer(contrast)}", percent)
+    return Axis(0, 1, task.heading, percent)
 
 
-def _even_split(result: Result) -> float | None:
-    return 0.5 if result.task_class.compares else None
+def _even_split(contrast: ContrastResult) -> float | None:
+    if contrast.choice:
+        return 1 / len(contrast.choice.levels)
+    return 0.5 if contrast.task_class.compares else None
 
 
 def _label(condition: Condition) -> str:
     return condition_name(condition.levels) or "All pairs"
 
 
-def figures_for(contrast: ContrastResult, result: Result) -> list[Figure]:
-    if not contrast.conditions:
+def figures_for(contrast: ContrastResult) -> list[Figure]:
+    if contrast.choice and contrast.answers:
+        return list(_choices(contrast))
+    if len(contrast.by_answer) == 1:
+        return figures_for(contrast.by_answer[0])
+    if contrast.by_answer:
+        return list(_each_option(contrast))
+    if not any(condition.mean for condition in contrast.conditions):
         return []
     if contrast.snap:
-        return [_snap(contrast, result)]
+        return [_snap(contrast)]
+    if contrast.untested:
+        return [_conditions(contrast)]
     return [
-        _conditions(contrast, result),
-        *_units("speakers", "speaker", contrast.by_speaker, contrast, result),
-        *_units("sets", "set", contrast.by_set, contrast, result),
-        *_order(contrast, result),
-        *_distribution(contrast, result),
+        _conditions(contrast),
+        *_units("speakers", "speaker", contrast.by_speaker, contrast),
+        *_units("sets", "set", contrast.by_set, contrast),
+        *_order(contrast),
+        *_distribution(contrast),
         *_published(contrast),
     ]
 
 
-def _snap(contrast: ContrastResult, result: Result) -> Figure:
+def _choices(contrast: ContrastResult) -> Iterator[Figure]:
+    title = "Each sentence's share"
+    points = [Point(named(level), Interval(share)) for level, share in contrast.shares_of_answers.items()]
+    svg = rows_chart(title, points, Axis(0, 1, "Chosen", percent), _even_split(contrast))
+    yield Figure("shares", title, "Of all choices. The dashed line is chance.", svg)
+    if contrast.factors:
+        yield _conditions(contrast)
+
+
+def _each_option(contrast: ContrastResult) -> Iterator[Figure]:
+    for number, option in enumerate(contrast.by_answer, 1):
+        figure = _conditions(option)
+        name = figure.name if number == 1 else f"{figure.name}-{number}"
+        yield replace(figure, name=name, title=f"{quoted(option.answer)}, by condition")
+
+
+def _snap(contrast: ContrastResult) -> Figure:
     snap = contrast.snap
     assert snap is not None
     if snap.mean is None or not contrast.effects[0].is_claimed:
@@ -81,22 +108,22 @@ def _snap(contrast: ContrastResult, result: Result) -> Figure:
         points.append(Point("95%, no prior", Interval(1, snap.wilson_95, 1), True))
         title = "What a full experiment would find"
         caption = "The expected share, with its one-sided lower bounds."
-    return Figure("conditions", title, caption, rows_chart(title, points, _answer_axis(contrast, result), 0.5))
+    return Figure("conditions", title, caption, rows_chart(title, points, _answer_axis(contrast), 0.5))
 
 
-def _conditions(contrast: ContrastResult, result: Result) -> Figure:
+def _conditions(contrast: ContrastResult) -> Figure:
     title = "By condition"
     caption = f"Means with 95% intervals, {interval_basis(contrast)}."
-    axis = _answer_axis(contrast, result)
+    axis = _answer_axis(contrast)
     shape = [len(factor.levels) for factor in contrast.factors]
     is_complete = all(condition.mean for condition in contrast.conditions)
     fits_panels = len(shape) > 1 and shape[0] <= 4 and shape[1] <= SERIES and max(shape[2:], default=1) <= 4
     if is_complete and fits_panels:
         first = contrast.factors[0]
-        svg = panels_chart(title, first.levels, first.name, _panels(contrast), axis, _even_split(result))
+        svg = panels_chart(title, first.levels, first.name, _panels(contrast), axis, _even_split(contrast))
         return Figure("conditions", title, f"{caption} Lines that aren't parallel suggest an interaction.", svg)
     points = [Point(_label(condition), condition.mean) for condition in contrast.conditions if condition.mean]
-    return Figure("conditions", title, caption, rows_chart(title, points, axis, _even_split(result)))
+    return Figure("conditions", title, caption, rows_chart(title, points, axis, _even_split(contrast)))
 
 
 def _panels(contrast: ContrastResult) -> dict[str, dict[str, list[Interval | None]]]:
@@ -115,13 +142,13 @@ def _size_label(effect: Effect) -> str:
     return " − ".join(map(named, effect.levels[0])) if len(effect.factors) == 1 else subject_of(effect)
 
 
-def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, result: Result) -> Iterator[Figure]:
+def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult) -> Iterator[Figure]:
     """Each unit's own effect; or, where most lack the conditions for one, its mean in each condition that it has."""
     main = contrast.main_effect
     if len(units) < 2 or main is None:
         return
     title = f"By {noun}"
-    axis = _answer_axis(contrast, result)
+    axis = _answer_axis(contrast)
     scored = [(unit, unit.score) for unit in units if unit.score is not None]
     if 2 * len(scored) <= len(units):
         svg = strips_chart(title, _means_by_condition(noun, units, contrast), axis)
@@ -130,8 +157,8 @@ def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult, re
     reference = 0.5  # A preference stays on the answers' own axis.
     if main.factors:
         reference = 0
-        scale = "scale points"
-        if result.binary:
+        scale = "log units" if contrast.answer_scale.is_logged else "scale points"
+        if contrast.binary:
             scale = "percentage points"
             scored = [(unit, score * 100) for unit, score in scored]
         axis = Axis.around([score for _, score in scored], f"{_size_label(main)}, in {scale}")
@@ -160,7 +187,7 @@ def _own_effects_caption(noun: str, units: list[Unit], main: Effect) -> str:
     return caption
 
 
-def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
+def _order(contrast: ContrastResult) -> Iterator[Figure]:
     if len(contrast.order_bins) > 1 and len(contrast.conditions) <= 8:
         series = {
             _label(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
@@ -169,22 +196,24 @@ def _order(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
         title = "Across the survey"
         labels = [f"{position:.0f}" for position in contrast.order_bins]
         svg = lines_chart(
-            title, labels, "Position in the survey", series, _answer_axis(contrast, result), _even_split(result)
+            title, labels, "Position in the survey", series, _answer_axis(contrast), _even_split(contrast)
         )
         yield Figure("order", title, "Lines that draw together suggest satiation. Myers' models test it.", svg)
 
 
-def _distribution(contrast: ContrastResult, result: Result) -> Iterator[Figure]:
-    if result.binary:
+def _distribution(contrast: ContrastResult) -> Iterator[Figure]:
+    if contrast.binary:
         return
-    low, high = result.answer_range
+    low, high = contrast.answer_scale.answer_range
     bins = len(contrast.conditions[0].counts)
     step = 1.0
     first_centre = low
-    if result.task_class.measurement == "continuous":
+    if contrast.task_class.measurement == "continuous":
         step = (high - low) / bins
         first_centre = low + step / 2
     labels = [f"{first_centre + step * index:.3g}" for index in range(bins)]
+    if contrast.answer_scale.is_logged:
+        labels = [significant_figures(low * (high / low) ** ((index + 0.5) / bins)) for index in range(bins)]
     rows = {_label(condition): condition.counts for condition in contrast.conditions}
     title = "The ratings"
     caption = "Two peaks in one condition suggest two groups of speakers, or two readings."
@@ -230,6 +259,8 @@ def forest_figures(result: Result) -> list[Figure]:
                 label = named(contrast.name)
                 if effect.factors and _size_label(effect) != label:
                     label += f": {_size_label(effect)}"
+                if effect.answer:
+                    label += f" ({named(effect.answer)})"
                 by_scale[effect.headline.scale].append(Point(label, size, not effect.is_claimed))
     figures: list[Figure] = []
     for scale, points in by_scale.items():

@@ -1,16 +1,22 @@
 """An experiment's table of judgments."""
 
 from dataclasses import replace
+from operator import itemgetter
 
 import pandas as pd
 
 from experiments.design.document import Role
+from experiments.design.materials import Materials
 from experiments.models import Experiment
 from surveys.records.judgments import JudgmentTable
 
-from ..judgments.frame import JudgmentFrame
+from ..judgments.frame import JudgmentFrame, survey_column
 from ..stats.inputs import Claim
+from ..stats.layout import Layout
 from .designs import claim_of
+from .layouts import layout_of
+
+ALWAYS_ANALYSED = ("participant", "order", "contrast", "set", "sentence_id", "response", "rt_ms", "role", "exclusion", "part")
 
 
 def judgments_of(experiment: Experiment, counted: list[int]) -> JudgmentFrame:
@@ -22,24 +28,70 @@ def judgments_of(experiment: Experiment, counted: list[int]) -> JudgmentFrame:
 
 def _survey_judgments(experiment: Experiment, counted: list[int]) -> JudgmentFrame:
     table = JudgmentTable(experiment)
-    contrasts = table.materials.contrasts
-    rows = pd.DataFrame(table.rows(), columns=table.columns).astype({"response": float})
+    materials = table.materials
+    layout = layout_of(materials)
+    factor_columns = {factor: f"factor{index}" for index, factor in enumerate(table.factor_columns)}
+    rows = _analysed_columns(table, layout, factor_columns)
     rows = rows[rows["role"] != Role.PRACTICE]
-    set_labels = dict.fromkeys(matched.label for contrast in contrasts for matched in contrast.sets)
-    rows["set"] = pd.Categorical(rows["set"].where(rows["role"] == Role.TARGET), list(set_labels))
+    rows = rows.assign(
+        set=_sets(rows, materials),
+        sentence=rows["sentence_id"].map({number: one.caption for number, one in materials.sentences.items()}),
+        **_answers(rows, layout),
+    )
     is_counted = rows["participant"].isin(counted)
 
-    claims = [claim_of(contrast, table.factor_columns) for contrast in contrasts]
+    claims = [claim_of(contrast, factor_columns) for contrast in materials.contrasts]
     if experiment.dealing.needs_unanimity:
         claims = [_as_snap(claim, experiment.planned_participants, rows[~is_counted]) for claim in claims]
+    task = experiment.design.main_task
     return JudgmentFrame(
         rows[is_counted],
         claims,
         experiment.task,
-        stated_range=experiment.design.main_task.answer_range,
+        stated_range=None if task.is_logged() else task.answer_range,
         smallest_effect=experiment.design.smallest_effect,
         simulated=experiment.simulated,
+        layout=layout,
     )
+
+
+def _analysed_columns(table: JudgmentTable, layout: Layout, factor_columns: dict[str, str]) -> pd.DataFrame:
+    """Under names that no factor or attribute can take."""
+    wanted = [*ALWAYS_ANALYSED, *(grouping.column for grouping in layout.groupings)]
+    wanted += [follow_up.column for part in layout.parts for follow_up in part.follow_ups]
+    if table.materials.design.parts:
+        wanted.append("outcome")
+    if any(part.answer_scale.task_class.tested_as == "each rival" for part in layout.parts):
+        wanted += ["chosen", "shown_ids"]
+    if "other_sentence_id" in table.columns:
+        wanted.append("other_sentence_id")
+    names = {survey_column(name, table.factor_columns): name for name in wanted}
+    names |= {table.factor_columns[factor]: name for factor, name in factor_columns.items()}
+    pick = itemgetter(*map(table.columns.index, names))
+    return pd.DataFrame(map(pick, table.rows()), columns=list(names.values()))
+
+
+def _sets(rows: pd.DataFrame, materials: Materials) -> pd.Categorical:
+    """In the order written. Fillers and checks have none."""
+    matched = [one for contrast in materials.contrasts for one in contrast.sets] + materials.with_role(Role.ITEM)
+    labels = dict.fromkeys(one.label for one in matched)
+    return pd.Categorical(rows["set"].where(rows["role"].isin([Role.TARGET, Role.ITEM])), list(labels))
+
+
+def _answers(rows: pd.DataFrame, layout: Layout) -> dict[str, pd.Series]:
+    is_number = rows["part"].isin([part.name for part in layout.parts if part.answer_scale.has_numbers])
+    columns = {
+        "response": rows["response"].where(is_number).astype(float),
+        "answer": rows["response"].astype(object).mask(is_number),
+    }
+    if "chosen" in rows:
+        is_choice = rows["part"].isin([part.name for part in layout.parts if part.answer_scale.task_class.compares])
+        places = rows["chosen"].map(lambda place: f"sentence {place:.0f}", na_action="ignore")
+        columns["answer"] = columns["answer"].mask(is_choice, places)
+        columns["rivals"] = rows["shown_ids"].map(lambda shown: " ".join(sorted(shown.split())))
+    elif "other_sentence_id" in rows:
+        columns["rivals"] = rows["other_sentence_id"]
+    return columns
 
 
 def _as_snap(claim: Claim, planned: int, uncounted: pd.DataFrame) -> Claim:

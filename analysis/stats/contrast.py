@@ -1,52 +1,31 @@
 """Everything that is found about one contrast."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from scipy import special
 
+from .comparisons import holm
 from .effects import EffectFinder
 from .empty_cells import Crossing, supported_crossings
 from .headline import Tests
 from .inputs import Claim
 from .myers import myers_models
+from .placing import Judgments
 from .predictions import main_term
 from .published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from .ratings import rating_measures
-from .results import ContrastResult, Exposure, Interval, Snap, Test
+from .results import MOST_CONDITIONS, Condition, ContrastResult, Coverage, Interval, LevelVerdict, Snap, Test
+from .scales import AnswerScale
 from .snap import snap_effect, snap_judgment
 from .study import Study
 from .summaries import describe_conditions, describe_units, plain_means_mislead
 
 
-@dataclass(frozen=True)
-class Judgments:
-    study: Study
-    speakers: list[str]
-    sets: list[str]
-    order: np.ndarray | None
-    missing: int
-    exposure: Exposure | None
-
-    def within(self, crossing: Crossing) -> Judgments:
-        rows = np.isin(self.study.condition, crossing.conditions)
-        return replace(
-            self,
-            study=self.study.recast(crossing.factors, np.array(crossing.conditions)),
-            speakers=[self.speakers[index] for index in np.unique(self.study.speaker[rows])],
-            sets=[self.sets[index] for index in np.unique(self.study.set[rows])],
-            order=None if self.order is None else self.order[rows],
-        )
-
-
-def analyse_contrast(
-    claim: Claim,
-    judgments: Judgments,
-    answer_range: list[float],
-    smallest_effect: float,
-    progress: Callable[[float], None],
-) -> ContrastResult:
+def describe_contrast(claim: Claim, judgments: Judgments, scale: AnswerScale, coverage: Coverage) -> ContrastResult:
+    """With its counts and means, and as yet no test."""
     study = judgments.study
     result = ContrastResult(
         name=claim.name,
@@ -56,14 +35,31 @@ def analyse_contrast(
         effects=[],
         snap=_snap(claim, judgments) if claim.snap_size else None,
         factors=claim.factors,
+        answer_scale=scale,
+        coverage=coverage,
         missing=judgments.missing,
+        between_speakers=study.names_between("speakers"),
+        between_sets=study.names_between("sets"),
         choice=claim.choice,
         exposure=judgments.exposure,
         starred=claim.starred,
     )
     if not len(study.answer):
-        return replace(result, notes=["Nobody has finished yet."])
-    result = _described(result, claim, judgments, answer_range)
+        return replace(result, notes=["No trial has an answer." if judgments.missing else "Nobody has finished yet."])
+    if not scale.has_numbers:
+        return replace(result, conditions=_counted_conditions(study))
+    return _with_means(result, claim, judgments)
+
+
+def analyse_contrast(
+    result: ContrastResult,
+    claim: Claim,
+    judgments: Judgments,
+    smallest_effect: float,
+    progress: Callable[[float], None],
+) -> ContrastResult:
+    """Adds the tests to a contrast that is described, and has answers."""
+    study = judgments.study
     if result.snap:
         return replace(result, effects=[snap_effect(study, result.snap, claim.snap_size or 0)])
 
@@ -82,21 +78,54 @@ def analyse_contrast(
     return replace(result, published_percentile=_published_percentile(result))
 
 
-def _described(result: ContrastResult, claim: Claim, judgments: Judgments, answer_range: list[float]) -> ContrastResult:
+def _counted_conditions(study: Study) -> list[Condition]:
+    counts = np.bincount(study.condition, minlength=study.conditions).tolist()
+    crossing = product(*(factor.levels for factor in study.factors))
+    return [Condition(list(levels), count, None, [], []) for levels, count in zip(crossing, counts, strict=True)]
+
+
+def _with_means(result: ContrastResult, claim: Claim, judgments: Judgments) -> ContrastResult:
     study = judgments.study
-    term = main_term(study, claim.starred)[0]
+    scale = result.answer_scale
+    answer_range = np.log(scale.answer_range).tolist() if scale.is_logged else list(scale.answer_range)
     scope = Tests.of(study).wanted_scope
     conditions, order_bins = describe_conditions(study, judgments.order, scope, answer_range)
+    result = replace(result, conditions=conditions, interval_scope=scope, order_bins=order_bins)
+    if study.conditions > MOST_CONDITIONS:  # Each speaker and set has only a few of them.
+        return result
+    term = main_term(study, claim.starred)[0]
     return replace(
         result,
-        conditions=conditions,
-        interval_scope=scope,
-        order_bins=order_bins,
         by_speaker=describe_units(study, "speakers", judgments.speakers, term),
         by_set=describe_units(study, "sets", judgments.sets, term),
-        between_speakers=[study.factors[factor].name for factor in study.between["speakers"]],
-        between_sets=[study.factors[factor].name for factor in study.between["sets"]],
     )
+
+
+def with_each_added_level(result: ContrastResult, study: Study, smallest_effect: float) -> ContrastResult:
+    """The main effect is an average over any groups and parts, so it is also tested within each."""
+    main = result.main_effect
+    if main is None or not study.added or not study.has_every_condition or set(main.factors) & set(study.added):
+        return result
+    within = []
+    for index, factor in enumerate(study.factors):
+        if factor.name in study.added:
+            within += _level_verdicts(result, study, index, smallest_effect)
+    main = replace(main, within=within)
+    if main.verdict == "as-predicted" and any(one.verdict == "against-prediction" for one in within):
+        main = replace(main, verdict="partly-as-predicted")
+    return replace(result, effects=[main if effect.main else effect for effect in result.effects])
+
+
+def _level_verdicts(result: ContrastResult, study: Study, index: int, smallest_effect: float) -> Iterator[LevelVerdict]:
+    factor = study.factors[index]
+    effects = []
+    for level in range(len(factor.levels)):
+        kept = {index: [level]}
+        starred = np.flatnonzero(np.isin(study.conditions_with(kept), result.starred)).tolist()
+        finder = EffectFinder(Tests.of(study.restricted(kept)), None, smallest_effect)
+        effects.append(finder.main_effect(starred, has_choice=result.choice is not None))
+    for name, effect, p in zip(factor.levels, effects, holm([effect.p for effect in effects]), strict=True):
+        yield LevelVerdict(factor.name, name, effect.after_correction(p).verdict, effect.headline, p)
 
 
 def _with_main_analysis(
@@ -160,7 +189,8 @@ def _notes(tests: Tests) -> list[str]:
     elif tests.scope != tests.wanted_scope:
         notes.append("The mixed model could not be fitted to these answers, so the exact test is the headline.")
     if not study.binary and study.z_score is None:
-        notes.append("Exact tests use raw ratings in place of z-scores, because a factor varies between speakers.")
+        raw = "the logs of the answers" if study.task.is_logged() else "raw ratings"
+        notes.append(f"Exact tests use {raw} in place of z-scores, because a factor varies between speakers.")
     if any(plain_means_mislead(study, term) for term in study.terms):
         notes.append(
             "Sets have unequal numbers of answers, and that reverses a difference in the plot. "

@@ -1,6 +1,7 @@
 """What an analysis is asked for, and the error when that can't be done."""
 
 from dataclasses import dataclass, field
+from math import prod
 from typing import Literal
 
 from experiments.tasks import TASKS, Task
@@ -10,6 +11,8 @@ from .results import StudyFactor
 Family = Literal["binomial", "gaussian", "ordinal"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
 YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
+
+FILE_TASKS = {name: task for name, task in TASKS.items() if task.tested_as == "whole"}
 
 
 class DataError(ValueError):
@@ -27,9 +30,18 @@ class Claim:
     choice: StudyFactor | None = None  # the predicted level first
     snap_size: int | None = None
     other_dissent: list[str] = field(default_factory=list)  # in SNAP, the sets where someone not counted dissented
+    added: tuple[str, ...] = ()  # the names of the last factors, which stand for parts or groups
+
+    @property
+    def conditions(self) -> int:
+        return prod(len(factor.levels) for factor in self.factors)
 
 
 def task_named(name: str) -> type[Task]:
+    """For a file, which has nothing but a column of numbers to go by."""
+    usable = ", ".join(FILE_TASKS)
     if name not in TASKS:
-        raise DataError(f"There is no task called {name}. Use {', '.join(TASKS)}.")
+        raise DataError(f"There is no task called {name}. Use {usable}.")
+    if name not in FILE_TASKS:
+        raise DataError(f"The task {name} is analysed only on its survey's Results tab. A file can have {usable}.")
     return TASKS[name]

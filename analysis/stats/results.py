@@ -1,6 +1,7 @@
 """What an analysis finds. Pages, reports, JSON and the command line all render these and compute nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
@@ -8,6 +9,8 @@ import msgspec
 from experiments.tasks import TASKS, Task
 
 from ..version import VERSION
+from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .scales import AnswerScale
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,10 +18,13 @@ if TYPE_CHECKING:
 ALPHA = 0.05
 USUAL_SMALLEST_EFFECT = 0.5  # of interest, in log odds
 INTERCEPT = "(Intercept)"
+# What one model can hold.
+MOST_FACTORS = 3
+MOST_CONDITIONS = 24
 Term = tuple[int, ...]  # which factors; () is the intercept, or where a task compares, the preference
 UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
-Scale = Literal["percentage points", "log odds", "z-score units", "scale points"]
+Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units"]
 TestKind = Literal[
     "model",
     "plain model",
@@ -42,6 +48,9 @@ Verdict = Literal[
     "not-settled",
 ]
 CLAIMING_VERDICTS = ("as-predicted", "partly-as-predicted", "against-prediction", "reliable")
+# Why a contrast is analysed in several portions.
+Separation = Literal["other question", "other audience", "no room", "empty cell", "small group"]
+Untested = Literal["", "typed answers", "many conditions"]
 
 
 @dataclass(frozen=True)
@@ -117,6 +126,17 @@ class Dissent:
 
 
 @dataclass(frozen=True)
+class LevelVerdict:
+    """On a contrast's main effect, within one group or part."""
+
+    factor: str
+    level: str
+    verdict: Verdict
+    test: Test
+    p_holm: float | None  # across the factor's levels
+
+
+@dataclass(frozen=True)
 class Effect:
     term: str
     verdict: Verdict
@@ -142,6 +162,17 @@ class Effect:
     main: bool = False  # whether this is the effect that the contrast is about
     as_predicted: bool | None = None  # whether it goes the predicted way, significant or not
     p_holm: float | None = None  # across the predictions of several contrasts
+    ratio: float | None = None  # of magnitudes: the first geometric mean over the second, or a ratio of such ratios
+    answer: str = ""  # the option or rival that it is about, where each has an analysis
+    is_corrected: bool = False  # If so, `p` allows for testing each of those, and the headline's own does not.
+    within: list[LevelVerdict] = field(default_factory=list)
+
+    def after_correction(self, p: float | None) -> Effect:
+        """A claim lapses unless the corrected p value is significant too."""
+        corrected = replace(self, p=p, is_corrected=True)
+        if self.verdict == "negligible" or corrected.significant:
+            return corrected
+        return replace(corrected, verdict="not-settled", dissent=[])
 
     @property
     def significant(self) -> bool:
@@ -292,7 +323,38 @@ class Ratings:
 
 
 @dataclass(frozen=True)
+class ContrastDesign:
+    """A contrast over all its parts and groups, as its judgments show it."""
+
+    name: str
+    participants: int
+    sets: int
+    factors: list[StudyFactor]
+    choice: StudyFactor | None
+    between_speakers: list[str]
+    between_sets: list[str]
+    exposure: Exposure | None
+    has_every_condition: bool
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Which judgments an analysis covers, by the columns of the judgments CSV."""
+
+    contrast: str  # its name in the design; empty for the items that are in no contrast
+    where: dict[str, list[str]] = field(default_factory=dict)  # the values that are kept
+    added: dict[str, str] = field(default_factory=dict)  # the column of each factor that stands for parts or groups
+    group_factors: list[str] = field(default_factory=list)  # those of them that stand for groups
+    groups: list[str] = field(default_factory=list)  # that all of its speakers are in
+    separations: list[Separation] = field(default_factory=list)
+    scale_parts: list[str] = field(default_factory=list)  # all the parts on its scale, where there are several parts
+    group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
+
+
+@dataclass(frozen=True)
 class ContrastResult:
+    """One analysis. A contrast has several where its parts or groups can't be factors."""
+
     name: str
     participants: int
     sets: int
@@ -300,6 +362,8 @@ class ContrastResult:
     effects: list[Effect]
     snap: Snap | None
     factors: list[StudyFactor]
+    answer_scale: AnswerScale
+    coverage: Coverage
     missing: int = 0
     between_speakers: list[str] = field(default_factory=list)
     between_sets: list[str] = field(default_factory=list)
@@ -319,6 +383,37 @@ class ContrastResult:
     ratings: Ratings | None = None
     published_percentile: float | None = None
     notes: list[str] = field(default_factory=list)
+    untested: Untested = ""
+    answers: list[Summary] = field(default_factory=list)  # by condition, where answers are counted and not averaged
+    by_answer: list[ContrastResult] = field(default_factory=list)  # an analysis for each option or rival
+    answer: str = ""  # in one of those, its option or rival
+    details: TrialDetails = field(default_factory=TrialDetails)
+
+    @property
+    def task_class(self) -> type[Task]:
+        return self.answer_scale.task_class
+
+    @property
+    def binary(self) -> bool:
+        return self.answer_scale.has_shares
+
+    @property
+    def condition_levels(self) -> list[list[str]]:
+        return [list(levels) for levels in product(*(factor.levels for factor in self.factors))]
+
+    @property
+    def shares_of_answers(self) -> dict[str, float]:
+        """Of each option or sentence, over all conditions."""
+        offered = [one.answer for one in self.answers[0].counts]
+        return {answer: sum(one.count_of(answer) for one in self.answers) / self.judgments for answer in offered}
+
+    @property
+    def tested(self) -> list[ContrastResult]:
+        """The analyses that hold its tests and models."""
+        return self.by_answer or [self]
+
+    def source_of(self, effect: Effect) -> ContrastResult:
+        return next(one for one in self.tested if one.answer == effect.answer)
 
     @property
     def main_effect(self) -> Effect | None:
@@ -351,7 +446,7 @@ class ClaimCount:
 
 @dataclass(frozen=True)
 class Result:
-    task: str  # its name
+    task: str  # its name; a part may have another
     contrasts: list[ContrastResult]
     participants: int
     answer_range: list[float]
@@ -365,14 +460,17 @@ class Result:
     left_out: dict[str, int] = field(default_factory=dict)  # participants, by reason
     notes: list[str] = field(default_factory=list)  # on how a file was read
     reinstated: int = 0  # excluded by a rule, and included again by hand
+    designs: list[ContrastDesign] = field(default_factory=list)
+    items: list[ItemResult] = field(default_factory=list)
+    item_lists: list[ItemList] = field(default_factory=list)
 
     @property
     def task_class(self) -> type[Task]:
         return TASKS[self.task]
 
     @property
-    def binary(self) -> bool:
-        return self.task_class.is_binary()
+    def has_untested(self) -> bool:
+        return any(contrast.untested for contrast in self.contrasts)
 
     @property
     def effects(self) -> pd.DataFrame:

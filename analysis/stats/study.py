@@ -63,6 +63,7 @@ class Study:
     condition: np.ndarray
     answer: np.ndarray
     z_score: np.ndarray | None = None  # for ratings, unless raw ones must be used
+    added: tuple[str, ...] = ()  # the names of the factors that stand for parts or groups
 
     @property
     def binary(self) -> bool:
@@ -114,6 +115,9 @@ class Study:
         """The factors of which each speaker, or each set, has a single level."""
         return {"speakers": self._constant_within(self.speaker), "sets": self._constant_within(self.set)}
 
+    def names_between(self, unit: UnitName) -> list[str]:
+        return [self.factors[factor].name for factor in self.between[unit]] if len(self.answer) else []
+
     def _constant_within(self, unit: np.ndarray) -> Term:
         one_row = np.zeros(unit.max() + 1, int)
         one_row[unit] = np.arange(len(unit))
@@ -145,7 +149,9 @@ class Study:
     def scale(self) -> Scale:
         if self.binary:
             return "percentage points"
-        return "scale points" if self.z_score is None else "z-score units"
+        if self.z_score is not None:
+            return "z-score units"
+        return "log units" if self.task.is_logged() else "scale points"
 
     @property
     def has_every_condition(self) -> bool:
@@ -194,7 +200,9 @@ class Study:
         speaker = ranks(self.speaker[kept])
         sets = ranks(self.set[kept])
         z_score = None if self.z_score is None else self.z_score[kept]
-        return Study(self.task, self.factors, speaker, sets, self.condition[kept], self.answer[kept], z_score)
+        return replace(
+            self, speaker=speaker, set=sets, condition=self.condition[kept], answer=self.answer[kept], z_score=z_score
+        )
 
 
 def z_scores(speaker: np.ndarray, answer: np.ndarray, counted: np.ndarray | None = None) -> np.ndarray:

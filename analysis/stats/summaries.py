@@ -44,7 +44,7 @@ def _mean(study: Study, rows: np.ndarray, scope: Scope, answer_range: list[float
 
 def _counts(study: Study, answers: np.ndarray, answer_range: list[float]) -> list[int]:
     low, high = answer_range
-    if study.task.measurement == "continuous":
+    if study.task.measurement in ("continuous", "ratio"):
         return np.histogram(answers, CONTINUOUS_BINS, (low, high))[0].tolist()
     return np.bincount((answers - low).round().astype(int), minlength=round(high - low) + 1).tolist()
 

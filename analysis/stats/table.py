@@ -10,12 +10,15 @@ import pandas as pd
 from experiments.tasks import Task
 
 from .inputs import YES_NO_VALUES, Claim, DataError, task_named
-from .results import StudyFactor
+from .results import MOST_CONDITIONS, MOST_FACTORS, StudyFactor
 
-MOST_FACTORS = 3
-MOST_CONDITIONS = 24
 MOST_SCALE_POINTS = 101
 LARGEST_SNAP = 10
+GROUP_COLUMNS = ("asked_group", "assigned_group")
+CHOICE_AMONG_SEVERAL = (
+    "These are choices among three or more sentences, where chance is not a half. "
+    "They are analysed only on their survey's Results tab."
+)
 
 
 def column_of(data: pd.DataFrame, name: str) -> pd.Series:
@@ -63,13 +66,30 @@ def _answers(column: pd.Series, task: type[Task]) -> np.ndarray:
     given = answers[~np.isnan(answers)]
     if not len(given):
         raise DataError(f"{name} has no answers.")
-    if not np.abs(given).max() < 1e9:
+    if not np.abs(given).max() <= 1e9:
         raise DataError(f"{name} has an infinite or enormous value.")
     if binary and (odd := ~np.isin(given, (0, 1))).any():
         raise DataError(f"For a {task.name} task {name} must be 1 or 0, but has {given[odd][0]:g}.")
+    if task.is_logged() and given.min() <= 0:
+        raise DataError(f"For a {task.name} task {name} must be above zero, but has {given.min():g}.")
     if task.measurement == "points" and ((given != given.round()).any() or np.ptp(given) >= MOST_SCALE_POINTS):
         raise DataError(f"For a {task.name} task {name} must hold a scale's whole points. Is it a slider?")
     return answers
+
+
+def refuse_pooling(data: pd.DataFrame, used: Sequence[str]) -> None:
+    """A survey's own CSV shows when its rows can't be taken as one study of one task."""
+    if not {"sentence_id", "status", "role"} <= set(data.columns):
+        return
+    studied = data[column_of(data, "role").isin(["target", "item"]).to_numpy()]
+    if "chosen" in data and (labelled(column_of(studied, "shown_ids")).astype(object).str.count(" ") > 1).any():
+        raise DataError(CHOICE_AMONG_SEVERAL)
+    for name in ("part", *GROUP_COLUMNS):
+        if name in data and name not in used and labelled(column_of(studied, name)).nunique() > 1:
+            raise DataError(
+                f"The rows differ in {name}, and would be pooled. Make it a factor, keep the rows of one of its "
+                "values, or drop the column."
+            )
 
 
 def standard_table(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 
+from experiments.base.errors import Conflict
 from experiments.models import Experiment
 from experiments.web.responses import attachment, csv_response
 from surveys.models import counted
@@ -16,8 +17,10 @@ from ..exports import latex
 from ..exports.documents import make_file
 from ..findings.finished_jobs import findings_of
 from ..models import Analysis
+from ..sources.designs import complications_of
+from ..words.numbers import listed
 
-MEDIA_TYPES = {"html": "text/html", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
+MEDIA_TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
 
 
 def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpResponse:
@@ -54,6 +57,8 @@ def myers_file(experiment: Experiment, number: int) -> HttpResponse:
     if not 1 <= number <= len(table.materials.contrasts):
         raise Http404
     contrast = table.materials.contrasts[number - 1]
+    if obstacles := complications_of(table.materials, contrast):
+        raise Conflict(f"Myers' file has no place for {listed(obstacles, 'or')}. Use the judgments CSV.")
     factors = list(contrast.plan.factors)
     if contrast.plan.compares:
         del factors[0]  # The choice is the judgment.

@@ -9,7 +9,8 @@ from django.forms import BoundField
 
 from experiments.files.tables import Table, folded
 from experiments.limits import MOST_CONDITIONS
-from experiments.tasks import TASKS
+
+from ..stats.inputs import FILE_TASKS
 
 from ..importing.answers import label_of, spellings_of
 from ..importing.mapping import NAMES, NO_COLUMN, Mapping, completed, names_column
@@ -19,7 +20,7 @@ from ..stats.table import MOST_FACTORS
 MOST_ANSWERS_OFFERED = 4 * MOST_CONDITIONS
 CONDITIONS_WORTH_SPLITTING = range(4, MOST_CONDITIONS + 5)  # A few of them may be fillers.
 NEW_FACTORS = (1, 2)
-TASK_CHOICES = [("", "As the answers suggest"), *((name, task.label) for name, task in TASKS.items())]
+TASK_CHOICES = [("", "As the answers suggest"), *((name, task.label) for name, task in FILE_TASKS.items())]
 
 
 class LinesField(forms.CharField):

@@ -15,7 +15,7 @@ from experiments.base.errors import Conflict
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
 
-from ..jobs.plan_requests import cancel, request_plan
+from ..jobs.plan_requests import NO_CONTRAST, cancel, request_plan, why_not_planned
 from ..jobs.requesting import waits_its_turn
 from ..models import Analysis
 from ..plots.figures import curve_figure
@@ -63,6 +63,14 @@ def _possible_pilots(request: HttpRequest, experiment: Experiment) -> QuerySet[E
     return of_same_task.filter(has_answers).exclude(distribution="snap")
 
 
+def _refusals(experiment: Experiment) -> list[str]:
+    """Why nothing can be planned. Empty if some contrast can."""
+    reasons = [why_not_planned(experiment, index) for index in range(len(experiment.design.contrasts))]
+    if not all(reasons):
+        return []
+    return reasons or [NO_CONTRAST]
+
+
 def plan(request: HttpRequest, pk: int) -> HttpResponse:
     experiment = viewable(request, pk, or_imported=True)
     errors = []
@@ -83,6 +91,7 @@ def plan(request: HttpRequest, pk: int) -> HttpResponse:
             "effects": EFFECT_SIZES,
             "pilots": _possible_pilots(request, experiment),
             "contrasts": contrast_names(experiment),
+            "refusals": _refusals(experiment),
         }
     return render(request, "analysis/plan.html", context | _job_context(job))
 

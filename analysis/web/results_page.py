@@ -10,12 +10,13 @@ from django.utils import timezone
 from experiments.access import viewable
 from experiments.storage.readiness import earlier_attempts
 
+from ..exports.item_tables import ROWS_ON_A_PAGE, ItemsSection, ItemView, items_section
 from ..exports.sections import summary_section
 from ..findings.finished_jobs import findings_of
 from ..jobs.requesting import request_results, standing_for, waits_its_turn
 from ..jobs.stored_results import is_outdated
 from ..models import Analysis
-from ..stats.results import Result
+from ..stats.results import ContrastResult, Result
 
 SLOW_AFTER_SECONDS = 4
 
@@ -28,6 +29,29 @@ def chosen_contrast(request: HttpRequest, result: Result) -> int | None:
     if asked not in map(str, range(1, len(result.contrasts) + 1)):
         raise Http404
     return int(asked) - 1
+
+
+def _whole_number(request: HttpRequest, name: str) -> int:
+    given = request.GET.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 9 else 0
+
+
+def _item_sections(request: HttpRequest, result: Result) -> list[ItemsSection]:
+    """The address can sort and page one of the lists."""
+    asked = ItemView(request.GET.get("sort", ""), _whole_number(request, "page"), ROWS_ON_A_PAGE)
+    sections = []
+    for index in range(len(result.item_lists)):
+        view = asked if index + 1 == _whole_number(request, "items") else ItemView(rows=ROWS_ON_A_PAGE)
+        sections.append(items_section(result, index, view))
+    return sections
+
+
+def _whole_contrast(contrast: ContrastResult, result: Result) -> int | None:
+    """Its number in the design, if it was analysed just as designed. Only then has it a Myers' file or a resampling."""
+    coverage = contrast.coverage
+    if coverage.added or coverage.separations or contrast.task_class.tested_as != "whole":
+        return None
+    return [design.name for design in result.designs].index(coverage.contrast) + 1
 
 
 def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
@@ -47,9 +71,17 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
         "image_kinds": ("svg", "pdf", "png"),
     }
     if index is not None:
-        context |= {"section": findings.section(index), "contrast_number": index + 1}
+        whole = _whole_contrast(result.contrasts[index], result)
+        context |= {"section": findings.section(index), "contrast_number": index + 1, "whole_contrast": whole}
         main = result.contrasts[index].main_effect
-        context["can_resample"] = main is not None and main.is_claimed and main.p is not None
+        context["can_resample"] = whole and main is not None and main.is_claimed and main.p is not None
+    if index is None or len(result.contrasts) == 1:
+        context |= {
+            "item_sections": _item_sections(request, result),
+            "has_flat_list": any(one.role == "item" for one in result.item_lists),
+            "viewed_items": _whole_number(request, "items"),
+            "unfold_items": result.has_untested,
+        }
     context["earlier_snap"] = earlier_attempts(experiment)
     return context
 

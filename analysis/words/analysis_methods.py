@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ..stats.results import AnalysisRecord, ContrastResult, Effect, Result, StudyFactor, TestKind
+from .coverage import scope_phrase
 from .names import named, quoted
 from .numbers import NO_BREAK, listed, number, proportion
-from .verdicts import SCOPES
 
 EXACT_SOURCES: dict[TestKind, str] = {
     "sign flip": "Fisher 1935",
@@ -29,28 +29,72 @@ def coding_sentence(factors: list[StudyFactor]) -> str:
     return f"In the models, {', and '.join(codings)}." if codings else ""
 
 
+def _shared(words_by_name: dict[str, str]) -> list[str]:
+    """Analyses that were made alike share their sentences."""
+    names_by_words: dict[str, list[str]] = {}
+    for name, words in words_by_name.items():
+        names_by_words.setdefault(words, []).append(name)
+    if len(names_by_words) == 1:
+        return [words for words in names_by_words if words]
+    return [f"For {listed(names)}: {words}" for words, names in names_by_words.items() if words]
+
+
+def _name_of(one: ContrastResult) -> str:
+    return f"{quoted(one.name)} ({named(one.answer)})" if one.answer else quoted(one.name)
+
+
 def analysis_sentences(result: Result) -> list[str]:
-    """Contrasts that were analysed alike share their sentences."""
-    names_by_method: dict[str, list[str]] = {}
-    modelled: list[AnalysisRecord] = []
-    for contrast in result.contrasts:
-        words = " ".join(_contrast_method(contrast, result))
-        if words:
-            names_by_method.setdefault(words, []).append(quoted(contrast.name))
-        modelled += [record for record in contrast.analyses if record.model]
-    if len(names_by_method) == 1:
-        sentences = list(names_by_method)
-    else:
-        sentences = [f"For {listed(names)}: {words}" for words, names in names_by_method.items()]
+    answered = [contrast for contrast in result.contrasts if contrast.judgments]
+    tested = [one for contrast in result.contrasts for one in contrast.tested if one.effects]
+    sentences = _shared({_name_of(contrast): " ".join(_treatment(contrast)) for contrast in answered})
+    sentences += _shared({_name_of(one): " ".join(_contrast_method(one)) for one in tested})
+    modelled = [record for one in tested for record in one.analyses if record.model]
     if modelled:
         sentences += _about_every_model(modelled, result)
     if result.tally:
         claims = "predictions" if result.tally.predicted else "contrasts"
         sentences.append(f"We also report p values corrected across the {result.tally.claims} {claims} (Holm 1979).")
-    return sentences
+    return sentences + list(_about_items(result))
 
 
-def _contrast_method(contrast: ContrastResult, result: Result) -> Iterator[str]:
+def _treatment(contrast: ContrastResult) -> Iterator[str]:
+    """What was done with the answers before any test."""
+    task = contrast.task_class
+    if contrast.details.outcomes:
+        yield "Trials with no answer were left out."
+    if task.is_logged():
+        yield "Magnitudes were analysed as logarithms, and we report geometric means."
+    if contrast.untested:
+        yield "We describe the answers, and made no test."
+    elif task.tested_as == "each rival":
+        yield (
+            "We tested the predicted sentence against each rival, in the trials where one of the two was chosen, and "
+            "claimed a preference only if it beat them all. Other tests were corrected across the rivals (Holm 1979)."
+        )
+    elif len(contrast.by_answer) > 1:
+        yield "We tested each option against the rest, and corrected across the options (Holm 1979)."
+    elif contrast.by_answer:
+        yield f"We analysed whether the answer was {quoted(contrast.by_answer[0].answer)}."
+    for name in contrast.coverage.added:
+        kind = "The speakers' group" if name in contrast.coverage.group_factors else "The part of the survey"
+        yield f"{kind} was a further factor, {quoted(name)}, whose levels weighed equally."
+    if any(effect.within for effect in contrast.effects):
+        yield "We also tested the main effect at each such level, with a correction across the levels (Holm 1979)."
+    if contrast.coverage.separations:
+        yield "Some parts or groups were analysed separately, as their names show."
+
+
+def _about_items(result: Result) -> Iterator[str]:
+    if len({one.answer_scale for one in result.item_lists if one.answer_scale.has_ratings}) > 1:
+        yield "Any z-scores were computed separately for each task and scale."
+    flat_lists = [one for one in result.item_lists if one.role == "item"]
+    if any(one.answer_scale.is_logged for one in flat_lists):
+        yield "Items' means of magnitudes are geometric."
+    if any(one.reliability is not None for one in flat_lists):
+        yield "The reliability of the items' means is the one-way intraclass correlation of averages, ICC(1,k)."
+
+
+def _contrast_method(contrast: ContrastResult) -> Iterator[str]:
     if contrast.snap and contrast.effects:
         yield "A unanimous result updates a Beta(5.9, 1.1) prior, and we report the posterior's one-sided lower bounds."
     for record in contrast.analyses:
@@ -58,18 +102,18 @@ def _contrast_method(contrast: ContrastResult, result: Result) -> Iterator[str]:
         if record is not contrast.analyses[0]:
             yield "We also compared all the conditions as levels of one factor."
         if effects[0].rests_on_model:
-            yield from _model_headline(record, effects, result)
+            yield from _model_headline(record, effects, contrast)
         else:
-            yield from _exact_headline(record, effects, result)
+            yield from _exact_headline(record, effects, contrast)
         if record.plain_model:
-            function = "lme4's glmer" if result.binary else "ordinal's clmm"
+            function = "lme4's glmer" if contrast.binary else "ordinal's clmm"
             formula = named(record.plain_model.formula)
             yield f"We also report {formula} by plain maximum likelihood with Wald tests, as {function} gives it."
 
 
-def _model_name(record: AnalysisRecord, result: Result) -> str:
+def _model_name(record: AnalysisRecord, contrast: ContrastResult) -> str:
     assert record.model
-    name = "a logistic mixed model" if result.binary else "a cumulative-logit mixed model (Liddell & Kruschke 2018)"
+    name = "a logistic mixed model" if contrast.binary else "a cumulative-logit mixed model (Liddell & Kruschke 2018)"
     return f"{name}, {named(record.model.formula)}"
 
 
@@ -99,9 +143,9 @@ def _model_details(record: AnalysisRecord) -> Iterator[str]:
     yield f"Its effects had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
 
 
-def _model_headline(record: AnalysisRecord, effects: list[Effect], result: Result) -> Iterator[str]:
+def _model_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:
     yield (
-        f"We fitted {_model_name(record, result)}, with the random slopes that the design calls for (Barr et al. 2013)."
+        f"We fitted {_model_name(record, contrast)}, with the random slopes that the design calls for (Barr et al. 2013)."
     )
     yield from _model_details(record)
     if any(len(effect.factors) > 1 for effect in effects):
@@ -112,16 +156,16 @@ def _model_headline(record: AnalysisRecord, effects: list[Effect], result: Resul
         )
 
 
-def _exact_headline(record: AnalysisRecord, effects: list[Effect], result: Result) -> Iterator[str]:
+def _exact_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:
     if record.z_scores:
         yield "Ratings were z-scored within participants."
     tests = dict.fromkeys(f"{effect.method} ({EXACT_SOURCES[effect.headline.kind]})" for effect in effects)
-    yield f"We used the two-tailed {listed(list(tests))}, to speak of {SCOPES[record.scope]}."
+    yield f"We used the two-tailed {listed(list(tests))}, to speak of {scope_phrase(record.scope, contrast)}."
     if record.scope == "speakers and sets":
         yield "Every condition was unanimous, so we took the weaker of the tests across speakers and across sets."
     if not record.model:
         return
-    yield f"We also fitted {_model_name(record, result)}."
+    yield f"We also fitted {_model_name(record, contrast)}."
     yield from _model_details(record)
     if any(len(effect.factors) > 1 for effect in effects):
         yield (

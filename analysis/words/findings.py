@@ -4,33 +4,39 @@ from itertools import product
 
 import numpy as np
 
-from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Test
+from ..stats.results import ContrastResult, Effect, LevelComparison, Test
 from .names import condition_name, named, quoted, subtraction
-from .numbers import answer, listed, p_phrase, percent, size_number, size_phrase
+from .numbers import answer, listed, p_phrase, percent, significant_figures, size_number, size_phrase
 
 MOST_MEANS_LISTED = 6
 
 
-def measure_of(contrast: ContrastResult, result: Result) -> str:
+def measure_of(contrast: ContrastResult) -> str:
     """Such as “the mean rating”."""
-    return result.task_class.measure.format(chosen=_chosen(contrast))
+    chosen = chosen_answer(contrast)
+    if contrast.choice and contrast.answer:
+        chosen += f" over {quoted(contrast.answer)}"
+    return contrast.task_class.measure.format(chosen=chosen)
 
 
-def _chosen(contrast: ContrastResult) -> str:
-    return quoted(contrast.choice.levels[0]) if contrast.choice else "the sentence coded 1"
+def chosen_answer(contrast: ContrastResult) -> str:
+    if contrast.choice:
+        return quoted(contrast.choice.levels[0])
+    return quoted(contrast.answer) if contrast.answer else "the sentence coded 1"
 
 
 def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def description(effect: Effect, contrast: ContrastResult, result: Result) -> str:
+def description(effect: Effect, contrast: ContrastResult) -> str:
     """The effect's means in words, with no full stop."""
-    shown = [answer(mean, result) for mean in effect.means]
+    shown = [answer(mean, contrast.answer_scale) for mean in effect.means]
     if not effect.factors:
         rival = f" over {quoted(contrast.choice.levels[1])}" if contrast.choice else ""
-        return f"Speakers chose {_chosen(contrast)}{rival} {shown[0]} of the time"
-    measure = measure_of(contrast, result)
+        among = " when they chose either" if contrast.answer else ""
+        return f"Speakers chose {chosen_answer(contrast)}{rival} {shown[0]} of the time{among}"
+    measure = measure_of(contrast)
     if len(set(shown)) == 1:
         return sentence_case(f"{measure} was {shown[0]} at each level of {listed(list(map(named, effect.factors)))}")
     if len(effect.factors) == 1 and len(shown) <= MOST_MEANS_LISTED:
@@ -71,6 +77,16 @@ def _changes(effect: Effect, measure: str, shown: list[str]) -> str:
     return f"Changing {named(effect.factors[changed])} from {first} to {second} took {measure} {listed(changes)}"
 
 
+def ratio_sentences(effect: Effect) -> list[str]:
+    if effect.ratio is None:
+        return []
+    ratio = significant_figures(effect.ratio)
+    if len(effect.factors) > 1:
+        return [f"As a ratio of ratios of geometric means, the interaction is {ratio}, where 1 would be none."]
+    first, second = map(quoted, effect.levels[0])
+    return [f"The geometric mean for {first} is {ratio} times that for {second}."]
+
+
 def dependence(effect: Effect) -> str:
     """What an interaction would mean."""
     first, second, *third = map(named, effect.factors)
@@ -79,27 +95,29 @@ def dependence(effect: Effect) -> str:
     return f"the effect of {first} depends on {second}"
 
 
-def size_of(effect: Effect, test: Test, result: Result) -> str:
+def size_of(effect: Effect, test: Test) -> str:
     """With its sign and interval. Empty for a joint test, which has no size."""
     if test.size is None:
         return ""
     size = size_phrase(test.size, test.scale)
     if test.scale in ("percentage points", "scale points") and effect.factors:
-        in_means = size_number(_size_in_means(effect, result), test.scale)
+        in_means = size_number(_size_in_means(effect, test), test.scale)
         if in_means != size_number(test.size.estimate, test.scale):
             return f"{in_means} {test.scale} in these means; the test, which allows for unequal lists, gives {size}"
     return size
 
 
-def _size_in_means(effect: Effect, result: Result) -> float:
+def _size_in_means(effect: Effect, test: Test) -> float:
     cells = np.reshape(effect.means, [2] * len(effect.factors))
     for _ in effect.factors:
         cells = cells[0] - cells[1]
-    return float(cells) * (100 if result.binary else 1)
+    return float(cells) * (100 if test.scale == "percentage points" else 1)
 
 
-def evidence_line(effect: Effect, contrast: ContrastResult, result: Result) -> str:
-    parts = [_headline_size(effect, contrast, result), p_phrase(effect.p)]
+def evidence_line(effect: Effect, contrast: ContrastResult) -> str:
+    parts = [_headline_size(effect, contrast), p_phrase(effect.p)]
+    if effect.is_corrected:
+        parts[-1] += " after correction"
     line = "; ".join(filter(None, parts))
     if effect.verdict == "depends-on-scale":
         scale = "In the underlying acceptability" if effect.rests_on_model else "In the answers as given"
@@ -107,7 +125,7 @@ def evidence_line(effect: Effect, contrast: ContrastResult, result: Result) -> s
     return f"{line}."
 
 
-def _headline_size(effect: Effect, contrast: ContrastResult, result: Result) -> str:
+def _headline_size(effect: Effect, contrast: ContrastResult) -> str:
     share = contrast.preference
     if not effect.factors:
         if share is None or share.lower is None or share.upper is None:
@@ -116,7 +134,7 @@ def _headline_size(effect: Effect, contrast: ContrastResult, result: Result) -> 
         if effect.rests_on_model:
             return f"{sentence_case(percent(share.estimate))} for a typical speaker and pair, {interval}"
         return interval
-    size = size_of(effect, effect.headline, result)
+    size = size_of(effect, effect.headline)
     if not size:
         return ""
     if len(effect.factors) == 1:

@@ -2,10 +2,19 @@
 
 import unicodedata
 
-from ..stats.results import Effect
+from ..stats.results import Effect, Verdict
 
 ISOLATE = "\u2068"
 END_ISOLATE = "\u2069"
+LABELS: dict[Verdict, str] = {
+    "as-predicted": "As predicted",
+    "partly-as-predicted": "Partly as predicted",
+    "against-prediction": "Against the prediction",
+    "reliable": "Reliable",
+    "depends-on-scale": "Depends on the scale",
+    "negligible": "Negligible",
+    "not-settled": "Not settled",
+}
 
 
 def named(text: str) -> str:

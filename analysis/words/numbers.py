@@ -2,7 +2,8 @@
 
 import math
 
-from ..stats.results import ALPHA, Interval, Result, Scale
+from ..stats.results import ALPHA, Interval, Scale
+from ..stats.scales import AnswerScale
 
 NO_BREAK = "\u00a0"
 
@@ -11,6 +12,11 @@ def number(value: float | None, places: int = 2) -> str:
     if value is None:
         return "–"
     return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
+
+
+def significant_figures(value: float) -> str:
+    """At least three, of a number above zero."""
+    return number(value, max(2 - math.floor(math.log10(value)), 0))
 
 
 def proportion(value: float, places: int = 2) -> str:
@@ -58,12 +64,14 @@ def size_phrase(size: Interval, scale: Scale) -> str:
     return f"{estimate}, 95% interval {size_number(size.lower, scale)} to {size_number(size.upper, scale)}"
 
 
-def answer(mean: float | None, result: Result) -> str:
+def answer(mean: float | None, scale: AnswerScale) -> str:
     if mean is None:
         return "–"
-    if result.binary:
+    if scale.has_shares:
         return percent(mean)
-    places = 1 if result.answer_range[1] > 20 else 2
+    if scale.is_logged:
+        return significant_figures(mean)
+    places = 1 if scale.answer_range[1] > 20 else 2
     return number(mean, places)
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Test
-from .findings import description, measure_of, sentence_case, size_of, where_phrase
-from .names import condition_name, effect_name, named, subtraction
-from .numbers import answer, listed, number, p_phrase, size_phrase
-from .remarks import dissent_remarks
+from .coverage import coverage_notes, untested_sentence
+from .detail_tables import missing_sentence, missing_warning
+from .findings import description, measure_of, ratio_sentences, sentence_case, size_of, where_phrase
+from .items import flat_list_paragraphs
+from .names import condition_name, effect_name, named, quoted, subtraction
+from .numbers import answer, listed, number, p_phrase, percent, size_phrase
+from .remarks import dissent_remarks, several_answers_remarks, within_remarks
 from .verdicts import (
     bound_phrase,
     empty_cells_sentence,
@@ -38,7 +41,7 @@ def results_paragraphs(result: Result) -> list[str]:
             sentences.insert(0, f"{named(contrast.name)}.")
         if sentences:
             paragraphs.append(" ".join(sentences))
-    return paragraphs
+    return [*paragraphs, *flat_list_paragraphs(result)]
 
 
 def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
@@ -49,11 +52,19 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
         return
     if gap := empty_cells_sentence(contrast):
         yield gap
-    if len(contrast.factors) > 1 and 6 < len(contrast.conditions) <= MOST_CONDITIONS_LISTED:
-        yield _condition_means(contrast, result)  # A smaller design's are all in its interaction's description.
+    yield from filter(None, [missing_sentence(contrast.details), missing_warning(contrast), untested_sentence(contrast)])
+    yield from coverage_notes(contrast)
+    if contrast.choice and contrast.answers:
+        yield _shares_of_choices(contrast)
+    is_large = len(contrast.factors) > 1 and 6 < len(contrast.conditions) <= MOST_CONDITIONS_LISTED
+    if is_large and contrast.answer_scale.has_numbers:
+        yield _condition_means(contrast)  # A smaller design's are all in its interaction's description.
     for effect in main_effect_first(contrast):
-        yield f"{description(effect, contrast, result)}."
-        yield from _outcome(effect, result)
+        yield f"{description(effect, contrast.source_of(effect))}."
+        yield from ratio_sentences(effect)
+        yield from _outcome(effect)
+        yield from several_answers_remarks(effect, contrast)
+        yield from within_remarks(effect)
         yield from dissent_remarks(effect)
         yield from _comparisons(effect)
         score = contrast.ratings.differences_in_differences if contrast.ratings else None
@@ -64,23 +75,32 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
             )
 
 
-def _condition_means(contrast: ContrastResult, result: Result) -> str:
+def _shares_of_choices(contrast: ContrastResult) -> str:
+    shares = [f"{percent(share)} for {quoted(level)}" for level, share in contrast.shares_of_answers.items()]
+    return f"The shares of all choices were {listed(shares)}."
+
+
+def _condition_means(contrast: ContrastResult) -> str:
     means = [
-        f"{answer(condition.mean.estimate, result)} for “{condition_name(condition.levels)}”"
+        f"{answer(condition.mean.estimate, contrast.answer_scale)} for “{condition_name(condition.levels)}”"
         for condition in contrast.conditions
         if condition.mean
     ]
-    return sentence_case(f"{measure_of(contrast, result)} was {listed(means)}.")
+    return sentence_case(f"{measure_of(contrast)} was {listed(means)}.")
 
 
-def _outcome(effect: Effect, result: Result) -> Iterator[str]:
+def _outcome(effect: Effect) -> Iterator[str]:
     if effect.p is None:
         yield f"The exact conditional test of the {effect_name(effect)} has no p value: no other table has its totals."
         return
     outcome = OUTCOMES[effect.verdict]
+    if effect.verdict == "not-settled" and effect.headline.significant:
+        outcome = "was not established"
     if effect.verdict == "not-settled" and leans_against(effect):
         outcome = f"ran against the prediction, and {outcome}"
-    statistics = [_statistics(effect, effect.headline, result)]
+    statistics = [_statistics(effect, effect.headline)]
+    if effect.is_corrected:
+        statistics.append(f"corrected across the answers, {p_phrase(effect.p)}")
     if effect.p_holm is not None:
         statistics.append(f"Holm-adjusted {p_phrase(effect.p_holm)}")
     if effect.plain:
@@ -89,15 +109,15 @@ def _outcome(effect: Effect, result: Result) -> Iterator[str]:
 
     is_checked = len(effect.factors) > 1 and effect.verdict != "not-settled"
     if effect.model and not effect.rests_on_model and (is_checked or effect.verdict == "negligible"):
-        yield f"The {effect.model.method} gave {_statistics(effect, effect.model, result)}."
+        yield f"The {effect.model.method} gave {_statistics(effect, effect.model)}."
     if effect.verdict == "depends-on-scale":
         yield scale_explanation(effect)
     if effect.verdict == "negligible":
         yield f"In the model, {bound_phrase(effect)}."
 
 
-def _statistics(effect: Effect, test: Test, result: Result) -> str:
-    size = size_of(effect, test, result)
+def _statistics(effect: Effect, test: Test) -> str:
+    size = size_of(effect, test)
     if size and len(effect.factors) == 1:
         size = f"{subtraction(effect.levels[0])}: {size}"
     return "; ".join(filter(None, [size, _statistic_and_p(test)]))

@@ -3,7 +3,7 @@
 from ..stats.curves import WANTED_POWER, Curve, CurvePoint
 from ..stats.results import INTERCEPT
 from .numbers import count, percent
-from .tables import TextTable
+from .text_table import TextTable
 from .verdicts import SCOPES
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..stats.results import ALPHA, ContrastResult, Effect, Result
-from .findings import comparison_phrase
-from .names import named
+from ..stats.results import ALPHA, INTERCEPT, ContrastResult, Effect, Result
+from .findings import comparison_phrase, ratio_sentences
+from .names import LABELS, named, quoted
 from .numbers import listed, number, p_phrase, percent, proportion, size_number, size_phrase
 
 MOST_COMPARISONS_LISTED = 6
@@ -12,6 +12,8 @@ MOST_COMPARISONS_LISTED = 6
 
 def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list[str]:
     return [
+        *ratio_sentences(effect),
+        *within_remarks(effect),
         *dissent_remarks(effect),
         *_room_left(effect),
         *_underlying_scale(effect, contrast),
@@ -21,6 +23,41 @@ def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list
         *_averaged_over(effect, contrast),
         *_several_contrasts(effect, result),
     ]
+
+
+def several_answers_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
+    """Why the verdict quotes this option or rival, of several."""
+    tested = len(contrast.by_answer)
+    if tested < 2:
+        return
+    if contrast.choice and effect.term == INTERCEPT:
+        predicted = quoted(contrast.choice.levels[0])
+        if effect.verdict == "as-predicted":
+            yield f"{predicted} beat each of its {tested} rivals, and this was the weakest of those tests."
+        else:
+            yield f"A preference for {predicted} is claimed only if it beats each of its {tested} rivals."
+        return
+    if contrast.choice:
+        yield f"This is the clearest of the tests against {tested} rivals, and p is corrected for making them all."
+    else:
+        yield f"This is the clearest of {tested} options, each set against the rest. p is corrected for testing all."
+    others = [
+        quoted(one.answer)
+        for one in contrast.by_answer
+        if one.answer != effect.answer and any(own.term == effect.term and own.is_claimed for own in one.effects)
+    ]
+    if others:
+        yield f"The effect is also reliable for {listed(others)}."
+
+
+def within_remarks(effect: Effect) -> Iterator[str]:
+    for factor in dict.fromkeys(one.factor for one in effect.within):
+        verdicts = [
+            f"{quoted(one.level)}, {LABELS[one.verdict].lower()} ({p_phrase(one.p_holm)})"
+            for one in effect.within
+            if one.factor == factor
+        ]
+        yield f"That is an average over {named(factor)}. Taken one by one, with Holm's correction: {'; '.join(verdicts)}."
 
 
 def dissent_remarks(effect: Effect) -> Iterator[str]:
@@ -84,7 +121,7 @@ def _comparisons(effect: Effect) -> Iterator[str]:
 
 def _other_tests(effect: Effect) -> Iterator[str]:
     if effect.rests_on_model and effect.verdict == "not-settled":
-        if effect.exact.significant:
+        if effect.exact.significant and not effect.headline.significant:
             yield (
                 f"The {effect.exact.method} does find it ({p_phrase(effect.exact.p)}), but that speaks only of "
                 "these sentences, and not of others like them."

@@ -1,33 +1,16 @@
 """A result's tables, ready for a page, a terminal or LaTeX."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 from ..stats.results import ContrastResult, Effect, Interval, ModelTable, Ratings, Result, Scale, Test
+from ..stats.scales import AnswerScale
 from .analysis_methods import coding_sentence
 from .findings import sentence_case, where_phrase
-from .names import named, subject_of
+from .names import LABELS, named, quoted, subject_of
 from .numbers import answer, number, p_number, p_phrase, size_number
-from .verdicts import LABELS
+from .text_table import TextTable
 
 FAMILY_NAMES = {"binomial": "Logistic", "ordinal": "Cumulative logit", "gaussian": "Linear"}
-
-
-@dataclass(frozen=True)
-class TextTable:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    text_columns: int = 1  # The rest hold numbers.
-    notes: list[str] = field(default_factory=list)
-
-    def as_text(self) -> str:
-        widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
-        aligns = [str.ljust if index < self.text_columns else str.rjust for index in range(len(widths))]
-        lines = (
-            "  ".join(align(cell, width) for align, cell, width in zip(aligns, row, widths, strict=True))
-            for row in (self.header, *self.rows)
-        )
-        return "\n".join([self.title, *lines, *self.notes])
 
 
 def _range(size: Interval | None, scale: Scale) -> str:
@@ -46,21 +29,21 @@ def interval_basis(contrast: ContrastResult) -> str:
     return f"computed over {contrast.interval_scope}"
 
 
-def conditions_table(contrast: ContrastResult, result: Result) -> TextTable:
+def conditions_table(contrast: ContrastResult) -> TextTable:
     rows = [
-        [*condition.levels, f"{condition.judgments:,}", *_mean_cells(condition.mean, result)]
+        [*condition.levels, f"{condition.judgments:,}", *_mean_cells(condition.mean, contrast.answer_scale)]
         for condition in contrast.conditions
     ]
-    header = [*(factor.name for factor in contrast.factors), "Judgments", result.task_class.heading, "95% interval"]
+    header = [*(factor.name for factor in contrast.factors), "Judgments", contrast.task_class.heading, "95% interval"]
     return TextTable("Conditions", header, rows, len(contrast.factors), [f"Intervals are {interval_basis(contrast)}."])
 
 
-def _mean_cells(mean: Interval | None, result: Result) -> list[str]:
+def _mean_cells(mean: Interval | None, scale: AnswerScale) -> list[str]:
     if mean is None:
         return ["–", "–"]
     if mean.lower is None:
-        return [answer(mean.estimate, result), "–"]
-    return [answer(mean.estimate, result), f"{answer(mean.lower, result)} to {answer(mean.upper, result)}"]
+        return [answer(mean.estimate, scale), "–"]
+    return [answer(mean.estimate, scale), f"{answer(mean.lower, scale)} to {answer(mean.upper, scale)}"]
 
 
 def tests_table(contrast: ContrastResult) -> TextTable:
@@ -169,19 +152,53 @@ def myers_comparison_table(contrast: ContrastResult) -> TextTable:
     return TextTable("Myers' models compared", ["Model", "Log likelihood", "p for adding sentences"], rows)
 
 
-def main_tables(contrast: ContrastResult, result: Result) -> list[TextTable]:
+def _about(table: TextTable, one: ContrastResult) -> TextTable:
+    """A table of one option's or rival's analysis, named as such."""
+    subject = f"{quoted(one.answer)} against the rest"
+    if one.choice:
+        subject = " against ".join(map(quoted, one.choice.levels))
+    return replace(table, title=f"{subject}: {table.title}")
+
+
+def by_answer_table(contrast: ContrastResult) -> TextTable:
+    rows = [
+        [
+            one.answer,
+            subject_of(effect),
+            LABELS[effect.verdict],
+            effect.headline.scale if effect.headline.size else "",
+            *_size_cells(effect.headline),
+            p_number(effect.headline.p),
+            p_number(effect.p if effect.is_corrected else None),
+        ]
+        for one in contrast.by_answer
+        for effect in one.effects
+    ]
+    header = ["Effect", "Verdict", "Scale", "Size", "95% interval", "p", "Holm p"]
+    if contrast.choice:
+        note = "The predicted sentence must beat every rival, so a test that goes its way needs no correction."
+        return TextTable("Against each rival", ["Rival", *header], rows, 4, [note])
+    return TextTable("Each option against the rest", ["Option", *header], rows, 4)
+
+
+def main_tables(contrast: ContrastResult) -> list[TextTable]:
     if snap := contrast.snap:
         bounds = [number(value, 3) for value in (snap.mean, snap.lower_95, snap.lower_99, snap.wilson_95)]
         header = ["Speakers", "Agreed", "Posterior mean", "95% bound", "99% bound", "Wilson 95% bound"]
         return [TextTable("SNAP", header, [[str(snap.n), str(snap.agreed), *bounds]], 0, ["The bounds are one-sided."])]
-    tables = [conditions_table(contrast, result), tests_table(contrast), comparisons_table(contrast)]
+    if contrast.by_answer:
+        tests = [_about(table, one) for one in contrast.by_answer for table in main_tables(one)]
+        return [by_answer_table(contrast), *tests] if len(contrast.by_answer) > 1 else tests
+    if not any(condition.mean for condition in contrast.conditions):
+        return []
+    tables = [conditions_table(contrast), tests_table(contrast), comparisons_table(contrast)]
     if contrast.ratings:
         tables.append(ratings_table(contrast.ratings))
     return [table for table in tables if table.rows]
 
 
 def model_tables(contrast: ContrastResult) -> list[TextTable]:
-    tables = []
+    tables = [_about(table, one) for one in contrast.by_answer for table in model_tables(one)]
     if contrast.model:
         tables.append(model_table(contrast.model, "maximum likelihood with weak priors, which the likelihood includes"))
     if contrast.plain_model:
@@ -194,7 +211,7 @@ def model_tables(contrast: ContrastResult) -> list[TextTable]:
 
 def coefficients_note(contrast: ContrastResult) -> str:
     """How to read a model's coefficients."""
-    factors = contrast.analyses[0].factors if contrast.analyses else []
+    factors = next((one.analyses[0].factors for one in contrast.tested if one.analyses), [])
     meanings = [
         "a two-level factor's coefficient is half of its difference",
         "that of two such factors' interaction is a quarter of its size",
@@ -208,7 +225,7 @@ def coefficients_note(contrast: ContrastResult) -> str:
 
 def myers_tables(contrast: ContrastResult) -> list[TextTable]:
     if not contrast.myers_models:
-        return []
+        return [_about(table, one) for one in contrast.by_answer for table in myers_tables(one)]
     return [myers_comparison_table(contrast), *map(model_table, contrast.myers_models)]
 
 
@@ -218,18 +235,25 @@ def _myers_cell(contrast: ContrastResult, effect: Effect) -> str:
     return f"{p_number(found.p)} ({number(found.estimate, 1)})" if found else "–"
 
 
+def _overview_subject(contrast: ContrastResult, effect: Effect) -> str:
+    subject = subject_of(effect)
+    if effect.answer:
+        subject += f" ({'against' if contrast.choice else 'for'} {quoted(effect.answer)})"
+    return f"{subject} †" if effect.main and len(contrast.effects) > 1 else subject
+
+
 def overview_table(result: Result) -> TextTable:
     """Every effect of every contrast, after Table 1 of Myers (2009)."""
     rows = [
         [
             contrast.name,
-            subject_of(effect) + (" †" if effect.main and len(contrast.effects) > 1 else ""),
+            _overview_subject(contrast, effect),
             LABELS[effect.verdict],
             *_size_cells(effect.headline),
             p_number(effect.p),
             p_number(effect.p_holm),
             p_number(effect.exact_p),
-            _myers_cell(contrast, effect),
+            _myers_cell(contrast.source_of(effect), effect),
         ]
         for contrast in result.contrasts
         for effect in contrast.effects

@@ -5,26 +5,13 @@ from typing import Literal
 
 from ..stats.results import ALPHA, ContrastResult, Effect, Result, Snap, Verdict
 from ..stats.scope import FEWEST_FOR_MODEL
+from .coverage import scope_phrase, untested_sentence
 from .findings import dependence, description, evidence_line, sentence_case
-from .names import condition_name, effect_name, named, quoted, subject_of
+from .names import LABELS, condition_name, effect_name, named, quoted, subject_of
 from .numbers import answer, count, listed, number, p_phrase, percent, proportion
-from .remarks import remarks_on
+from .remarks import remarks_on, several_answers_remarks
 
 Tone = Literal["found", "contrary", "unclear"]
-SCOPES = {
-    "speakers and sets": "speakers and sentence sets in general",
-    "speakers": "speakers in general, for these sentences",
-    "sets": "sentence sets in general, for these speakers",
-}
-LABELS: dict[Verdict, str] = {
-    "as-predicted": "As predicted",
-    "partly-as-predicted": "Partly as predicted",
-    "against-prediction": "Against the prediction",
-    "reliable": "Reliable",
-    "depends-on-scale": "Depends on the scale",
-    "negligible": "Negligible",
-    "not-settled": "Not settled",
-}
 TONES: dict[Verdict, Tone] = {
     "as-predicted": "found",
     "partly-as-predicted": "unclear",
@@ -60,44 +47,50 @@ def main_effect_first(contrast: ContrastResult) -> list[Effect]:
 def statements(contrast: ContrastResult, result: Result) -> list[Statement]:
     if contrast.snap and contrast.snap.n:
         return [_snap_statement(contrast, contrast.snap, result)]
+    if contrast.untested:
+        return [Statement("Answers", "Not tested", "unclear", untested_sentence(contrast), [])]
     return [_statement(effect, contrast, result) for effect in main_effect_first(contrast)]
 
 
-def _statement(effect: Effect, contrast: ContrastResult, result: Result) -> Statement:
+def _statement(effect: Effect, whole: ContrastResult, result: Result) -> Statement:
+    contrast = whole.source_of(effect)
     return Statement(
         subject=subject_of(effect),
         label=LABELS[effect.verdict],
         tone=TONES[effect.verdict],
-        sentence=description(effect, contrast, result) + _conclusion(effect, result),
-        remarks=remarks_on(effect, contrast, result),
+        sentence=description(effect, contrast) + _conclusion(effect, contrast),
+        remarks=[*several_answers_remarks(effect, whole), *remarks_on(effect, contrast, result)],
         main=effect.main,
-        evidence="" if effect.p is None else evidence_line(effect, contrast, result),
+        evidence="" if effect.p is None else evidence_line(effect, contrast),
     )
 
 
-def _conclusion(effect: Effect, result: Result) -> str:
+def _conclusion(effect: Effect, contrast: ContrastResult) -> str:
     """It follows the description, so it starts with a comma or a full stop."""
+    scope = scope_phrase(effect.scope, contrast)
     if effect.is_claimed:
         claim = f". So {dependence(effect)}" if len(effect.factors) > 1 else ""
-        return f"{claim}{_fit_with_prediction(effect)}. On average, this holds for {SCOPES[effect.scope]}."
+        return f"{claim}{_fit_with_prediction(effect)}. On average, this holds for {scope}."
     if effect.verdict == "depends-on-scale":
         return f". {scale_explanation(effect)}"
     if effect.verdict == "negligible":
         return (
-            f". On average, the {effect_name(effect)} is negligible for {SCOPES[effect.scope]}: {bound_phrase(effect)}."
+            f". On average, the {effect_name(effect)} is negligible for {scope}: {bound_phrase(effect)}."
         )
     lean = " So far the answers lean against the prediction." if leans_against(effect) else ""
     if len(effect.factors) > 1:
-        return f". Whether {dependence(effect)} stays open for {SCOPES[effect.scope]}.{lean}"
+        return f". Whether {dependence(effect)} stays open for {scope}.{lean}"
     doubt = "that could be chance"
-    if effect.factors and len({answer(mean, result) for mean in effect.means}) == 1:
+    if effect.factors and len({answer(mean, contrast.answer_scale) for mean in effect.means}) == 1:
         doubt = "that leaves room for a difference"
-    return f", but {doubt}. The question stays open for {SCOPES[effect.scope]}.{lean}"
+    return f", but {doubt}. The question stays open for {scope}.{lean}"
 
 
 def _fit_with_prediction(effect: Effect) -> str:
     if effect.verdict == "against-prediction":
         return ", against the prediction"
+    if effect.verdict == "partly-as-predicted" and any(one.verdict == "against-prediction" for one in effect.within):
+        return ", as predicted on average, though not in every group or part"
     if effect.verdict == "partly-as-predicted":
         return ", though not every unstarred condition is clearly better than every starred one"
     if effect.verdict == "reliable":
@@ -174,10 +167,13 @@ def empty_cells_sentence(contrast: ContrastResult) -> str:
     if len(empty) > 4:
         empty = [*empty[:3], f"{len(empty) - 3} other conditions"]
     gap = f"There are no answers for {listed(empty, 'or')}"
-    if not contrast.analyses:
+    if contrast.untested:
+        return f"{gap}."
+    analyses = max((one.analyses for one in contrast.tested), key=len)
+    if not analyses:
         return f"{gap}, so nothing can be compared."
     compared = []
-    for analysis in contrast.analyses:
+    for analysis in analyses:
         if any(factor.name not in [own.name for own in contrast.factors] for factor in analysis.factors):
             compared.append(f"the {len(analysis.conditions)} conditions that have answers are compared side by side")
         else:

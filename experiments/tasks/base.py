@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 Measurement = Literal["binary", "points", "continuous", "ratio", "nominal", "text"]
+TestedAs = Literal["whole", "each rival", "each option", "nothing"]
 
 
 class AnswerError(ValueError):
@@ -46,6 +47,8 @@ class Task:
 
     # For the statistics.
     measurement: ClassVar[Measurement]
+    tested_as: ClassVar[TestedAs] = "whole"  # If so, its responses are numbers that one model can take.
+    can_be_simulated: ClassVar[bool] = True  # for planning
     heading: ClassVar[str] = "Mean"  # of a column of means
     measure: ClassVar[str] = "the mean rating"  # in a sentence
     action: ClassVar[str]  # what participants did, in a methods paragraph
@@ -65,6 +68,11 @@ class Task:
     @classmethod
     def is_binary(cls) -> bool:
         return cls.measurement == "binary"
+
+    @classmethod
+    def is_logged(cls) -> bool:
+        """Ratios are analysed as logs."""
+        return cls.measurement == "ratio"
 
     @property
     def control(self) -> str:

@@ -53,6 +53,8 @@ class MultipleChoice(Task):
     sizes_in_words = "three to eight"
     item_in_words = "three to eight sentences to choose among"
     measurement = "binary"
+    tested_as = "each rival"
+    can_be_simulated = False
     heading = "Chosen"
     measure = "the preference for {chosen}"
     action = "chose the most acceptable {item} of each set"
@@ -78,7 +80,10 @@ class Options(Task):
     has_right_answers = False
     has_options = True
     measurement = "nominal"
+    tested_as = "each option"
+    can_be_simulated = False
     heading = "Chosen"
+    measure = "the share of {chosen}"
     action = "chose one of several answers for each {item}"
 
     @classmethod

@@ -18,6 +18,9 @@ class Magnitude(Task):
     is_usual = False
     needs_reference = True
     measurement = "ratio"
+    can_be_simulated = False
+    heading = "Geometric mean"
+    measure = "the geometric mean"
     action = "gave each {item} a number in proportion to its acceptability"
 
     @property
@@ -42,6 +45,8 @@ class TypedText(Task):
     has_right_answers = False
     is_typed_text = True
     measurement = "text"
+    tested_as = "nothing"
+    can_be_simulated = False
     action = "typed an answer for each {item}"
 
     @property

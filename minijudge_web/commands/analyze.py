@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from analysis.stats.inputs import FILE_TASKS
 from analysis.stats.results import USUAL_SMALLEST_EFFECT, Result
-from experiments.tasks import TASKS
 
 from .statistics import as_json, compiling_notice
 
@@ -39,7 +39,7 @@ FLAG_FORMS = {
 @click.option("--order", default="", metavar="COL")
 @click.option("--contrast", default="", metavar="COL")
 @click.option("--where", multiple=True, metavar="COL=VALUE", help="Keep only these rows. != leaves them out.")
-@click.option("--task", type=click.Choice(list(TASKS)))
+@click.option("--task", type=click.Choice(list(FILE_TASKS)))
 @click.option("--lowest", type=float, help="The lowest answer that the scale allowed.")
 @click.option("--highest", type=float, help="The highest answer that the scale allowed.")
 @click.option("--star", multiple=True, metavar="CONDITION", help="Predicted to be worse: 'That=present,Gap=subject'.")

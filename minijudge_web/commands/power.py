@@ -19,6 +19,7 @@ from experiments.tasks.distributions import ALL, DISTRIBUTIONS, Distribution
 
 from .statistics import as_json, compiling_notice
 
+SIMULATED_TASKS = [name for name, task in TASKS.items() if task.can_be_simulated]
 SIZE = click.IntRange(1, 5000)
 FACTOR_NAMES = ["F", "G", "H"]
 IMAGE_KINDS: dict[str, Literal["svg", "pdf", "png"]] = {".svg": "svg", ".pdf": "pdf", ".png": "png"}
@@ -61,7 +62,7 @@ def _effect(_context: click.Context, _parameter: click.Parameter, effect: str) -
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--task", type=click.Choice(list(TASKS)), default=YesNo.name)
+@click.option("--task", type=click.Choice(SIMULATED_TASKS), default=YesNo.name)
 @click.option(
     "--design", default="2", callback=_levels, help="The levels of each factor, as in 2x2. They are F, G and H."
 )

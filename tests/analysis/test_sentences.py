@@ -17,7 +17,8 @@ from analysis.words.methods import methods_paragraph
 from analysis.words.numbers import p_phrase
 from analysis.words.paragraphs import results_paragraphs
 from analysis.words.references import REFERENCES, references_for
-from analysis.words.verdicts import LABELS, main_effect_first, statements
+from analysis.words.names import LABELS
+from analysis.words.verdicts import main_effect_first, statements
 from benchmarks.calibration import Cell
 from benchmarks.populations import Even, Fitted
 

@@ -1,0 +1,36 @@
+"""A task with its scale, as results record it."""
+
+from dataclasses import dataclass
+
+from experiments.tasks import TASKS, Task
+
+
+@dataclass(frozen=True)
+class AnswerScale:
+    """Answers can be averaged, or z-scored together, only where their scales are equal."""
+
+    task: str  # its name
+    answer_range: tuple[float, float] = (0, 1)
+    labels: tuple[str, ...] = ()  # of its points, or its options
+    reference: str = ""  # the sentence that magnitudes are measured against
+
+    @property
+    def task_class(self) -> type[Task]:
+        return TASKS[self.task]
+
+    @property
+    def has_shares(self) -> bool:
+        """Whether a mean is a share of the answers."""
+        return self.task_class.measurement in ("binary", "nominal")
+
+    @property
+    def has_ratings(self) -> bool:
+        return self.task_class.measurement in ("points", "continuous", "ratio")
+
+    @property
+    def has_numbers(self) -> bool:
+        return self.has_ratings or self.task_class.is_binary()
+
+    @property
+    def is_logged(self) -> bool:
+        return self.task_class.is_logged()
