@@ -14,7 +14,21 @@ from ..words.text_table import TextTable
 
 ROWS_ON_A_PAGE = 100
 ROWS_IN_A_DOCUMENT = 1000
-CSV_HEADER = "text,n,mean,lower,upper,z_score,missing,part,role,sentence_id,contrast,set,condition".split(",")
+CSV_HEADER = [
+    "text",
+    "n",
+    "mean",
+    "lower",
+    "upper",
+    "z_score",
+    "missing",
+    "part",
+    "role",
+    "sentence_id",
+    "contrast",
+    "set",
+    "condition",
+]
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,9 @@ def items_section(result: Result, index: int, view: ItemView) -> ItemsSection:
 
     notes = list(table_notes(item_list))
     if pages > 1:
-        notes.append(f"These are rows {start + 1:,} to {start + len(shown):,} of {len(items):,}. The items CSV has all.")
+        notes.append(
+            f"These are rows {start + 1:,} to {start + len(shown):,} of {len(items):,}. The items CSV has all."
+        )
     table = TextTable(
         title=list_title(item_list, result),
         header=[column.heading for column in columns],

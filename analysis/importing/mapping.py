@@ -11,7 +11,7 @@ from experiments.files.tables import Table, find_header, folded, table_from
 
 from ..stats.results import USUAL_SMALLEST_EFFECT
 from .ibex import ibex_table, is_ibex
-from .own_files import is_own_csv
+from .own_files import is_own_csv, varying_groups
 
 LARGEST_RESULTS_FILE = 500 * 2**20
 MOST_ROWS = 2_000_000
@@ -161,7 +161,7 @@ def _is_coded_by_sign(table: Table, index: int) -> bool:
 def _guessed_factors(table: Table, mapping: Mapping) -> list[str]:
     if is_own_csv(table):
         names = [folded(name) for name in table.header]
-        return table.header[names.index("sentence") + 1 : names.index("response")]
+        return table.header[names.index("sentence") + 1 : names.index("response")] + varying_groups(table)
     used = {"", mapping.participant, mapping.set, mapping.response, mapping.order}
     signs = [name for index, name in enumerate(table.header) if name not in used and _is_coded_by_sign(table, index)]
     if signs:

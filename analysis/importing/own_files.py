@@ -3,6 +3,8 @@
 from experiments.files.sheets import Row
 from experiments.files.tables import Table, folded
 
+from ..stats.table import GROUP_COLUMNS
+
 CHOICE_COLUMNS = {"participant", "status", "contrast", "set", "response", "other_sentence", "role"}
 
 
@@ -16,6 +18,17 @@ def is_own_csv(table: Table) -> bool:
 
 def shows_pairs(table: Table) -> bool:
     return any(folded(name) == "othersentence" and any(table.column(index)) for index, name in enumerate(table.header))
+
+
+def values_in(table: Table, name: str) -> list[str]:
+    """The distinct ones, if there is such a column."""
+    if name not in table.header:
+        return []
+    return [cell for cell in dict.fromkeys(table.column(table.index(name))) if cell]
+
+
+def varying_groups(table: Table) -> list[str]:
+    return [name for name in GROUP_COLUMNS if len(values_in(table, name)) > 1]
 
 
 def is_own_snap_study(table: Table) -> bool:

@@ -16,6 +16,7 @@ from .answers import read_answers
 from .imported import Imported, claims_of, is_target
 from .mapping import NO_COLUMN, Mapping, MappingError, completed
 from .own_files import is_own_snap_study, is_simulated, shows_pairs
+from .own_studies import refuse_misreading
 from .roles import labels_of_role
 from .rows import filtered, rows_in_use
 from .source import FileFacts, Source
@@ -31,6 +32,7 @@ def import_table(table: Table, asked: Mapping) -> Imported:
     notes: list[str] = []
     is_snap = is_own_snap_study(table)
     table = rows_in_use(table, asked, is_snap, notes)
+    refuse_misreading(table, asked)
     if not asked.task and shows_pairs(table):
         asked = replace(asked, task=ForcedChoice.name)
     facts = FileFacts(notes, is_snap=is_snap, simulated=is_simulated(table))

@@ -16,7 +16,18 @@ from ..stats.layout import Layout
 from .designs import claim_of
 from .layouts import layout_of
 
-ALWAYS_ANALYSED = ("participant", "order", "contrast", "set", "sentence_id", "response", "rt_ms", "role", "exclusion", "part")
+ALWAYS_ANALYSED = (
+    "participant",
+    "order",
+    "contrast",
+    "set",
+    "sentence_id",
+    "response",
+    "rt_ms",
+    "role",
+    "exclusion",
+    "part",
+)
 
 
 def judgments_of(experiment: Experiment, counted: list[int]) -> JudgmentFrame:

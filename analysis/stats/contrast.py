@@ -106,7 +106,7 @@ def with_each_added_level(result: ContrastResult, study: Study, smallest_effect:
     main = result.main_effect
     if main is None or not study.added or not study.has_every_condition or set(main.factors) & set(study.added):
         return result
-    within = []
+    within: list[LevelVerdict] = []
     for index, factor in enumerate(study.factors):
         if factor.name in study.added:
             within += _level_verdicts(result, study, index, smallest_effect)

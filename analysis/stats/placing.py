@@ -92,6 +92,7 @@ def design_of(claim: Claim, judgments: Judgments) -> ContrastDesign:
         participants=len(judgments.speakers),
         sets=len(judgments.sets),
         factors=claim.factors,
+        compares=study.task.compares,
         choice=claim.choice,
         between_speakers=study.names_between("speakers"),
         between_sets=study.names_between("sets"),

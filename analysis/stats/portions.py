@@ -1,6 +1,6 @@
 """Which of a contrast's judgments are analysed together.
 
-Parts and groups are never pooled. Each becomes a further factor where there is room, and otherwise divides the contrast.
+Parts and groups are never pooled. Each is a further factor where there is room, and otherwise divides the contrast.
 """
 
 from collections import defaultdict

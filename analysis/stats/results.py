@@ -330,6 +330,7 @@ class ContrastDesign:
     participants: int
     sets: int
     factors: list[StudyFactor]
+    compares: bool
     choice: StudyFactor | None
     between_speakers: list[str]
     between_sets: list[str]

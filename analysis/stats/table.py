@@ -77,6 +77,14 @@ def _answers(column: pd.Series, task: type[Task]) -> np.ndarray:
     return answers
 
 
+def part_column(header: list[str]) -> str:
+    """Of a survey's own CSV. A factor called “part” stands before the response, and takes that name."""
+    if "part_of_survey" in header:
+        return "part_of_survey"
+    is_factor = "part" in header and "response" in header and header.index("part") < header.index("response")
+    return "" if is_factor else "part"
+
+
 def refuse_pooling(data: pd.DataFrame, used: Sequence[str]) -> None:
     """A survey's own CSV shows when its rows can't be taken as one study of one task."""
     if not {"sentence_id", "status", "role"} <= set(data.columns):
@@ -84,7 +92,7 @@ def refuse_pooling(data: pd.DataFrame, used: Sequence[str]) -> None:
     studied = data[column_of(data, "role").isin(["target", "item"]).to_numpy()]
     if "chosen" in data and (labelled(column_of(studied, "shown_ids")).astype(object).str.count(" ") > 1).any():
         raise DataError(CHOICE_AMONG_SEVERAL)
-    for name in ("part", *GROUP_COLUMNS):
+    for name in (part_column(list(data.columns)), *GROUP_COLUMNS):
         if name in data and name not in used and labelled(column_of(studied, name)).nunique() > 1:
             raise DataError(
                 f"The rows differ in {name}, and would be pooled. Make it a factor, keep the rows of one of its "

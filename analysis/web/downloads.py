@@ -20,7 +20,13 @@ from ..models import Analysis
 from ..sources.designs import complications_of
 from ..words.numbers import listed
 
-MEDIA_TYPES = {"csv": "text/csv", "html": "text/html", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "png": "image/png",
+}
 
 
 def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpResponse:

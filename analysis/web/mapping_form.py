@@ -10,10 +10,9 @@ from django.forms import BoundField
 from experiments.files.tables import Table, folded
 from experiments.limits import MOST_CONDITIONS
 
-from ..stats.inputs import FILE_TASKS
-
 from ..importing.answers import label_of, spellings_of
 from ..importing.mapping import NAMES, NO_COLUMN, Mapping, completed, names_column
+from ..stats.inputs import FILE_TASKS
 from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.table import MOST_FACTORS
 

@@ -144,9 +144,8 @@ def _model_details(record: AnalysisRecord) -> Iterator[str]:
 
 
 def _model_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:
-    yield (
-        f"We fitted {_model_name(record, contrast)}, with the random slopes that the design calls for (Barr et al. 2013)."
-    )
+    model = _model_name(record, contrast)
+    yield f"We fitted {model}, with the random slopes that the design calls for (Barr et al. 2013)."
     yield from _model_details(record)
     if any(len(effect.factors) > 1 for effect in effects):
         scores = "z-scores" if record.z_scores else "answers"

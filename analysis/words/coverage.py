@@ -53,7 +53,9 @@ def coverage_notes(contrast: ContrastResult) -> Iterator[str]:
     owners = {coverage.group_parts.get(part) for part in parts}
     if len(owners) == 1 and (owner := owners.pop()):
         yield f"Only the group {quoted(owner)} had {listed(list(map(quoted, parts)))}, so this speaks of no other."
-    compared = [level for factor in contrast.factors if factor.name in coverage.group_factors for level in factor.levels]
+    compared = [
+        level for factor in contrast.factors if factor.name in coverage.group_factors for level in factor.levels
+    ]
     if own_parts := sorted(quoted(part) for part, group in coverage.group_parts.items() if group in compared):
         yield (
             f"The groups were not given the same parts ({listed(own_parts)}), so a difference between the groups "

@@ -8,7 +8,6 @@ from experiments.text.markup import without_markup
 from ..stats.descriptions import ItemList, ItemResult, Summary
 from ..stats.results import Result
 from .detail_tables import commonest, missing_sentence, share_of
-from .findings import sentence_case
 from .names import condition_name, named, quoted
 from .numbers import answer, count, listed, number, proportion
 
@@ -79,7 +78,9 @@ def _answer_columns(item_list: ItemList) -> Iterator[ItemColumn]:
         return "–" if item.lower is None else f"{answer(item.lower, scale)} to {answer(item.upper, scale)}"
 
     if scale.has_numbers:
-        yield ItemColumn("mean", scale.task_class.heading, lambda item: answer(item.mean, scale), lambda item: item.mean)
+        yield ItemColumn(
+            "mean", scale.task_class.heading, lambda item: answer(item.mean, scale), lambda item: item.mean
+        )
         yield ItemColumn("lower", "95% interval", interval, lambda item: item.lower)
     if scale.has_ratings:
         yield ItemColumn("z", "z-score", lambda item: number(item.z_score), lambda item: item.z_score)
@@ -135,7 +136,8 @@ def item_sentences(item_list: ItemList, items: list[ItemResult]) -> Iterator[str
     fewest = min(item.n for item in studied)
     most = max(item.n for item in studied)
     each = count(most, "answer") if fewest == most else f"{fewest:,} to {most:,} answers"
-    yield f"{sentence_case(count(item_list.participants, 'participant'))} judged {count(len(studied), 'item')}, with {each} each."
+    people = count(item_list.participants, "participant")
+    yield f"In all, {people} judged {count(len(studied), 'item')}, with {each} for each."
     if missing := missing_sentence(item_list.details):
         yield missing
     if not scale.has_numbers:

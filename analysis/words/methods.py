@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from ..stats.results import ContrastResult, Result, StudyFactor
+from ..stats.results import ContrastDesign, Result, StudyFactor
 from .analysis_methods import analysis_sentences
 from .findings import sentence_case
 from .names import condition_name, named, quoted
@@ -61,7 +61,7 @@ def _item_noun(procedure: Procedure | None) -> str:
 
 def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
     noun = _item_noun(procedure)
-    contrasts = [contrast for contrast in result.contrasts if contrast.exposure]
+    contrasts = [contrast for contrast in result.designs if contrast.exposure]
     if len(contrasts) == 1:
         yield f"The materials were {count(contrasts[0].sets, 'matched set')} of {noun}s{_factors(contrasts[0])}."
     elif contrasts:
@@ -70,11 +70,13 @@ def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
     if procedure and procedure.spoken != "none" and not procedure.parts and noun != "recording":
         yield f"{'Each' if procedure.spoken == 'all' else 'Some'} had a recording, which was played before the answer."
 
-    shown = "pair" if result.task_class.compares else noun
     names_by_dealing: dict[str, list[str]] = {}
     for contrast in contrasts:
         dealing = procedure.dealings[contrast.name] if procedure else None
-        names_by_dealing.setdefault(_dealing(contrast, dealing, shown), []).append(quoted(contrast.name))
+        words = _dealing(contrast, dealing, _shown(contrast, noun))
+        if procedure and procedure.parts and contrast.participants < result.participants:
+            words += f" (of the {contrast.participants} who answered any of it)"
+        names_by_dealing.setdefault(words, []).append(quoted(contrast.name))
     for words, names in names_by_dealing.items():
         if len(contrasts) == 1:
             yield f"{sentence_case(words)}."
@@ -82,7 +84,13 @@ def _materials(result: Result, procedure: Procedure | None) -> Iterator[str]:
             yield f"In {'each contrast' if len(names) == len(contrasts) else listed(names)}, {words}."
 
 
-def _factors(contrast: ContrastResult) -> str:
+def _shown(contrast: ContrastDesign, noun: str) -> str:
+    if contrast.choice and len(contrast.choice.levels) > 2:
+        return "choice"
+    return "pair" if contrast.compares else noun
+
+
+def _factors(contrast: ContrastDesign) -> str:
     def described(factor: StudyFactor) -> str:
         details = [condition_name(factor.levels)]
         if factor.name in contrast.between_speakers:
@@ -94,11 +102,11 @@ def _factors(contrast: ContrastResult) -> str:
     factors = [described(factor) for factor in [contrast.choice, *contrast.factors] if factor]
     if not factors:
         return ""
-    is_crossed = len(factors) > 1 and all(condition.judgments for condition in contrast.conditions)
+    is_crossed = len(factors) > 1 and contrast.has_every_condition
     return f", {'crossing' if is_crossed else 'varying'} {listed(factors)}"
 
 
-def _dealing(contrast: ContrastResult, dealing: Dealing | None, shown: str) -> str:
+def _dealing(contrast: ContrastDesign, dealing: Dealing | None, shown: str) -> str:
     exposure = contrast.exposure
     assert exposure
     if dealing and dealing.method == "snap":
@@ -160,7 +168,7 @@ def _particulars(procedure: Procedure) -> Iterator[str]:
 
 
 def _presentation(result: Result, procedure: Procedure) -> Iterator[str]:
-    targets = sum(contrast.exposure.most for contrast in result.contrasts if contrast.exposure)
+    targets = sum(contrast.exposure.most for contrast in result.designs if contrast.exposure)
     if targets + procedure.fillers + procedure.checks > 1:
         yield "Each participant had their own random order."
     if result.task_class.compares:

@@ -52,7 +52,9 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
         return
     if gap := empty_cells_sentence(contrast):
         yield gap
-    yield from filter(None, [missing_sentence(contrast.details), missing_warning(contrast), untested_sentence(contrast)])
+    yield from filter(
+        None, [missing_sentence(contrast.details), missing_warning(contrast), untested_sentence(contrast)]
+    )
     yield from coverage_notes(contrast)
     if contrast.choice and contrast.answers:
         yield _shares_of_choices(contrast)

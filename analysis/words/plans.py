@@ -2,9 +2,9 @@
 
 from ..stats.curves import WANTED_POWER, Curve, CurvePoint
 from ..stats.results import INTERCEPT
+from .coverage import SCOPES
 from .numbers import count, percent
 from .text_table import TextTable
-from .verdicts import SCOPES
 
 
 def power_sentences(curve: Curve) -> list[str]:

@@ -74,9 +74,7 @@ def _conclusion(effect: Effect, contrast: ContrastResult) -> str:
     if effect.verdict == "depends-on-scale":
         return f". {scale_explanation(effect)}"
     if effect.verdict == "negligible":
-        return (
-            f". On average, the {effect_name(effect)} is negligible for {scope}: {bound_phrase(effect)}."
-        )
+        return f". On average, the {effect_name(effect)} is negligible for {scope}: {bound_phrase(effect)}."
     lean = " So far the answers lean against the prediction." if leans_against(effect) else ""
     if len(effect.factors) > 1:
         return f". Whether {dependence(effect)} stays open for {scope}.{lean}"

@@ -22,6 +22,7 @@ FLAG_FORMS = {
     "star": "FACTOR=LEVEL,…",
     "lowest": "NUMBER",
     "highest": "NUMBER",
+    "task": "TASK",
     "yes": "LABEL",
     "scale": "LOWEST --scale NEXT …",
     "where": "COL=VALUE",

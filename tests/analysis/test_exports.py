@@ -1,8 +1,5 @@
-import functools
 import io
 import json
-import shutil
-import subprocess
 from itertools import product
 from xml.etree import ElementTree
 
@@ -15,6 +12,7 @@ from experiments.models import Experiment
 
 from ..conftest import needs
 from ..studies import GAP, THAT, noisy
+from .real_r import has_r, run_r_script
 
 AWKWARD = {"name": '有 "x") #1 & \\input{y}', "levels": ["+that", "=1_2% <b>مرحبا"]}
 THREE = {"name": "Verb", "levels": ["think", "say", "know"]}
@@ -93,12 +91,6 @@ def test_the_workbook_and_myers_file_hold_the_same_judgments(awkward):
     assert list(zip(myers.Gap, myers.Judgment, strict=True)) == expected
 
 
-@functools.cache
-def has_r():
-    check = "library(lmerTest); library(ordinal)"
-    return shutil.which("Rscript") and not subprocess.run(["Rscript", "-e", check], capture_output=True).returncode
-
-
 @pytest.mark.parametrize(
     ("people", "options"),
     [
@@ -145,14 +137,6 @@ def test_r_prints_the_plain_model_of_speakers_and_sets(command, tmp_path, task, 
     assert_r_agrees(contrast, comparison)
     assert all(effect["plain"] and effect["scope"] == "speakers and sets" for effect in contrast["effects"])
     assert comparison.what.str.startswith("plain p").sum() == len(contrast["effects"])
-
-
-def run_r_script(folder):
-    commands = "source('analysis.R'); write.csv(comparison[-1], 'comparison.csv', fileEncoding = 'UTF-8')"
-    ended = subprocess.run(["Rscript", "-e", commands], cwd=folder, capture_output=True, text=True, errors="replace")
-    assert ended.returncode == 0, ended.stderr
-    assert "R can't fit" not in ended.stderr
-    return pd.read_csv(folder / "comparison.csv")
 
 
 def assert_r_agrees(contrast, comparison):

@@ -14,10 +14,10 @@ from analysis.stats.inputs import Claim
 from analysis.stats.pipeline import analyse_claims
 from analysis.stats.results import Result, StudyFactor
 from analysis.words.methods import methods_paragraph
+from analysis.words.names import LABELS
 from analysis.words.numbers import p_phrase
 from analysis.words.paragraphs import results_paragraphs
 from analysis.words.references import REFERENCES, references_for
-from analysis.words.names import LABELS
 from analysis.words.verdicts import main_effect_first, statements
 from benchmarks.calibration import Cell
 from benchmarks.populations import Even, Fitted
@@ -146,7 +146,7 @@ def test_a_size_has_the_sign_and_value_that_the_json_has(seed):
         assert p_phrase(effect.p) in statement.evidence
         assert statement.evidence.split(" is ")[1].split(";")[0] in paragraph
         if len(effect.factors) == 1 and scale in ("percentage points", "scale points"):
-            difference = (effect.means[0] - effect.means[1]) * (100 if result.binary else 1)
+            difference = (effect.means[0] - effect.means[1]) * (100 if result.contrasts[0].binary else 1)
             assert sizes[0] == pytest.approx(difference, abs=tolerance)
         if effect.is_claimed and len(effect.factors) == 1:
             assert (effect.estimate > 0) == (effect.means[0] > effect.means[1])
