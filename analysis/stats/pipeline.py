@@ -98,6 +98,8 @@ def analyse_claims(
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
     items, item_lists = describe_items(table, claims, layout)
+    if progress:  # A flat list may have had no portion to report on.
+        progress(1)
     return Result(
         task=task,
         contrasts=contrasts,

@@ -29,7 +29,7 @@ def test_magnitudes_have_geometric_means_and_a_ratio(simulated):
 
 def test_magnitudes_are_z_scored_as_logs_so_one_huge_answer_decides_nothing():
     generator = np.random.default_rng(1)
-    data = pd.MultiIndex.from_product([range(7), range(4), "ab"], names=["who", "set", "F"]).to_frame(index=False)
+    data = pd.MultiIndex.from_product([range(7), range(4), ["a", "b"]], names=["who", "set", "F"]).to_frame(index=False)
     data["answer"] = np.where(data.F == "a", 200, 50) * generator.lognormal(0, 0.2, len(data))
     data.loc[1, "answer"] = 20_000
     result = analyze(data, response="answer", participant="who", set="set", factors=["F"], task="magnitude")
@@ -62,7 +62,7 @@ def test_a_sentence_that_beats_every_rival_is_preferred_though_under_half_chose_
 
 
 def test_beating_one_rival_is_not_a_preference(simulated):
-    study = choice_study(simulated, a=48, b=48, c=4)
+    study = choice_study(simulated, a=50, b=42, c=4)
     effect = study.contrasts["main"]["effects"][0]
     assert (effect["answer"], effect["verdict"]) == ("SOV", "not-settled")
     assert "claimed only if it beats each of its 2 rivals" in study.text
