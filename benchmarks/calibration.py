@@ -24,6 +24,7 @@ from .populations import FITTED, Even, Fitted, Uneven, scope_of
 MOST_FALSE_POSITIVES = 0.065
 LATIN = "latin-square"
 F = (0,)
+G = (1,)
 FG = (0, 1)
 FGH = (0, 1, 2)
 
@@ -46,6 +47,8 @@ class Cell:
         tested = ["preference", "main effect", "interaction", "three-way interaction"][len(self.term)]
         if self.levels:
             tested = f"{'×'.join(map(str, self.levels))} {tested}"
+        if self.term == G:
+            tested += " of the second factor"
         if self.between:
             tested += f", between {self.between}"
         if self.least_power is not None:
@@ -156,13 +159,25 @@ HARDER = [
         ]
     ),
 ]
+# Groups that are asked for come in any sizes. The first factor stands for them.
+UNEQUAL_GROUPS = [
+    Cell("likert", LATIN, (3, 3, 12, 12), 4, between="speakers", population=Even(spread=2)),
+    Cell("likert", LATIN, (3, 3, 12, 12), 8, between="speakers", population=Even(spread=2)),
+    Cell("yes-no", LATIN, (12, 12, 3, 3), 8, between="speakers"),
+    Cell("likert", LATIN, (12, 12, 3, 3), 4, G, between="speakers"),
+    Cell("likert", LATIN, (12, 12, 3, 3), 8, G, between="speakers"),
+    Cell("likert", "all", (24, 3), 4, G, between="speakers"),
+    Cell("likert", "all", (24, 3), 8, F, (2,), between="speakers", population=Even(spread=2)),
+    Cell("likert", "all", (24, 8, 6), 4, F, (3,), between="speakers", population=Even(spread=2)),
+    Cell("likert", "all", (6, 12, 24), 4, FG, (3, 2), between="speakers", population=Even(spread=2)),
+]
 # Slips put a ceiling on the model's own scale, which the model takes for an interaction. They have no target.
 BEYOND_REACH = [
     Cell(task, LATIN, 32, 16, population=Fitted(name, "everyone slips"), has_target=False)
     for name in ("uneven", "near-ceiling")
     for task in ("yes-no", "likert")
 ]
-CELLS = POWER + EVEN + LIKE_REAL_STUDIES + HARDER + BEYOND_REACH
+CELLS = POWER + EVEN + LIKE_REAL_STUDIES + HARDER + UNEQUAL_GROUPS + BEYOND_REACH
 
 
 def claims(cell: Cell, studies: int, generator: np.random.Generator) -> list[bool]:

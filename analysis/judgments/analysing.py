@@ -51,6 +51,8 @@ def study_of(judgments: JudgmentFrame, contrast: int) -> Study:
     rows, claims = _analysed(judgments)
     claim = claims[contrast]
     layout = judgments.layout or Layout.of_one_part(AnswerScale(judgments.task), [claim.name])
+    if not any(claim.name in part.contrasts for part in layout.parts):
+        raise DataError(f"“{claim.name}” is in no part of its survey, so it has no answers.")
     rows = scored(rows, layout)
     portion, *others = portions_of(claim, placed(rows[rows["contrast"] == claim.name], claim), layout)
     task = portion.answer_scale.task_class

@@ -89,7 +89,7 @@ def refuse_pooling(data: pd.DataFrame, used: Sequence[str]) -> None:
     """A survey's own CSV shows when its rows can't be taken as one study of one task."""
     if not {"sentence_id", "status", "role"} <= set(data.columns):
         return
-    studied = data[column_of(data, "role").isin(["target", "item"]).to_numpy()]
+    studied = data[(column_of(data, "role") != "practice").to_numpy()]
     if "chosen" in data and (labelled(column_of(studied, "shown_ids")).astype(object).str.count(" ") > 1).any():
         raise DataError(CHOICE_AMONG_SEVERAL)
     for name in (part_column(list(data.columns)), *GROUP_COLUMNS):

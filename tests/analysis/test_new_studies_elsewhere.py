@@ -36,8 +36,8 @@ def on_two_scales(trial, random):
 STUDIES = {
     "magnitudes": (design(sets=3, fillers=1, **MAGNITUDE), estimates(a=100, b=70)),
     "choices": (design(sets=5, factors=[CHOICE], task="multiple-choice"), chooses(a=5, b=3, c=2)),
-    "options": (design(sets=4, task="options", scale_labels=TRUTH), picks_option(a=[5, 3, 3], b=[3, 5, 3])),
-    "parts": (design(sets=2, factors=[THAT | {"name": "part"}], task="likert", parts=TWO_SCALES), on_two_scales),
+    "options": (design(sets=7, task="options", scale_labels=TRUTH), picks_option(a=[5, 3, 3], b=[3, 5, 3])),
+    "parts": (design(sets=3, factors=[THAT | {"name": "part"}], task="likert", parts=TWO_SCALES), on_two_scales),
     "groups": (design(sets=3, task="likert", groups=["=A", "B"]), RATINGS),
     "each group": (
         design(sets=1, factors=[THAT, GAP], task="likert", groups=["A", "B"], parts=[part("pre"), part("post")]),

@@ -172,4 +172,4 @@ def test_the_design_check_counts_only_the_group_that_has_the_part(owner):
     document = design(participants=8, groups=["A", "B"], fillers=1)
     document["parts"] = [part("one", group="A"), {"name": "rest", "contents": ["fillers"]}]
     created = owner.post("/api/experiments/", document, format="json").json()
-    assert "With 4 speakers in a group" in str(owner.get(f"/api/experiments/{created['id']}/checks/").json())
+    assert "With 4 speakers in a group" in str(owner.get(f"/api/experiments/{created['id']}/problems/").json())
