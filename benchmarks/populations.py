@@ -103,11 +103,11 @@ def _null_in_percentage_points(intercept: float, slopes: float) -> float:
 def _averaging_zero(
     layout: Study, unit: UnitName, sds: dict[Term, float], tested: Term, generator: np.random.Generator
 ) -> np.ndarray:
-    """A claim about these units is null only if they average zero. So they come in pairs, mirrored in F."""
+    """A claim about these units is null only if they average zero. So pairs mirror its first factor."""
     pair, is_second = np.divmod(layout.units(unit), 2)
     shift = np.zeros(len(pair))
     for term, sd in sds.items():
-        is_mirrored = 0 in term or not tested
+        is_mirrored = not tested or tested[0] in term
         if is_mirrored and layout.count(unit) == 1:
             continue
         draws = generator.normal(0, sd, pair.max() + 1)[pair]
