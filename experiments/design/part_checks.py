@@ -71,16 +71,17 @@ def _groups(materials: Materials) -> Iterator[Problem]:
         if total > planned or (covers_all and total < planned):
             message = f"The quotas come to {total}, but {planned} participants are planned. Make them agree."
             yield Problem("quotas", message, blocking=True, setting="participants")
-    asked = {option.casefold() for question in design.questions for option in question.options}
+    offered = [{option.casefold() for option in question.options} for question in design.questions]
     for contrast in materials.contrasts:
         for factor in (contrast.plan.factors[index] for index in contrast.plan.between_speakers):
-            if {level.casefold() for level in factor.levels} <= asked:
+            levels = {level.casefold() for level in factor.levels}
+            if any(levels <= options for options in offered):
                 message = (
                     f"{factor.name} is assigned at random, yet its levels are the answers to a background question. "
                     "People would be labelled with a level that is not theirs. "
                     "Remove the factor, and let the question define groups."
                 )
-                yield Problem("asked-not-assigned", message)
+                yield Problem("asked-not-assigned", message, blocking=True)
             elif _TRAIT.search(factor.name):
                 message = (
                     f"{factor.name} is assigned at random, whoever a person is. If it is something that people already "

@@ -22,6 +22,9 @@ class Magnitude(Task):
     reference_value = REFERENCE_VALUE
     largest = LARGEST_MAGNITUDE
     measurement = "ratio"
+    can_be_simulated = False
+    heading = "Geometric mean"
+    measure = "the geometric mean"
     action = "gave each {item} a number in proportion to its acceptability"
 
     @property
@@ -52,6 +55,8 @@ class TypedText(Task):
     is_typed_text = True
     longest = LONGEST_TYPED_ANSWER
     measurement = "text"
+    tested_as = "nothing"
+    can_be_simulated = False
     action = "typed an answer for each {item}"
 
     @property

@@ -66,10 +66,11 @@ def test_after_opening_quotas_can_change_but_not_groups(survey, owner):
     assert owner.patch(study.url, {"questions": [LANGUAGE | {"groups": False}]}).status_code == 409
 
 
-def test_a_factor_that_repeats_a_questions_answers_is_flagged(survey, owner):
+def test_a_factor_that_repeats_a_questions_answers_cannot_open(owner):
     factor = {"name": "L1", "levels": ["English", "Korean"], "between_speakers": True}
-    study = survey(factors=[factor], questions=[LANGUAGE | {"groups": False}])
-    assert "asked-not-assigned" in [problem["code"] for problem in owner.get(f"{study.url}problems/").json()]
+    created = owner.post("/api/experiments/", design(factors=[factor], questions=[LANGUAGE])).json()
+    refusal = owner.post(f"/api/experiments/{created['id']}/open/").json()
+    assert "People would be labelled with a level that is not theirs" in refusal["design"][0]
 
 
 def test_assigned_groups_are_crossed_with_lists_and_get_their_own_parts(survey):
