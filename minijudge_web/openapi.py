@@ -51,9 +51,10 @@ EXPERIMENT = _object(
 )
 SESSION = _object(
     token="string",
+    parts=LIST,
     trials={
         "type": "array",
-        "items": _object(position="integer", sentences={"type": "array", "items": {"type": "string"}}),
+        "items": _object(position="integer", part="string", sentences={"type": "array", "items": {"type": "string"}}),
     },
 )
 JOB = _object(

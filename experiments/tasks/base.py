@@ -47,7 +47,7 @@ class Task:
 
     # For the statistics.
     measurement: ClassVar[Measurement]
-    tested_as: ClassVar[TestedAs] = "whole"  # If so, its responses are numbers that one model can take.
+    tested_as: ClassVar[TestedAs] = "whole"  # “whole” if its responses are numbers that one model can take
     can_be_simulated: ClassVar[bool] = True  # for planning
     heading: ClassVar[str] = "Mean"  # of a column of means
     measure: ClassVar[str] = "the mean rating"  # in a sentence

@@ -7,7 +7,7 @@ import pytest
 
 from surveys.assignment.seats import balanced_orders
 
-from ..studies import csv_rows
+from ..studies import csv_rows, design
 
 LANGUAGE = {
     "key": "l1",
