@@ -1,6 +1,7 @@
 """Limits of size, all well above what studies bring."""
 
 MOST_SENTENCES = 60_000
+MOST_TRIALS_EACH = 20_000  # Every start stores them all.
 MOST_CONTRASTS = 500
 MOST_FACTORS = 3
 MOST_CONDITIONS = 24  # in one set

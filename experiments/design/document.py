@@ -285,6 +285,19 @@ class Design(Strict, frozen=True, kw_only=True):
         holder = next((part for part in self.parts if content in part.contents), None)
         return self.task_of(holder) if holder else self.main_task
 
+    def can_meet(self, one: Part, other: Part) -> bool:
+        """Whether some participant gets both."""
+        if not one.group or not other.group or one.group == other.group:
+            return True
+        return (one.group in self.groups) != (other.group in self.groups)
+
+    def left_out_by(self, part: Part) -> list[Part]:
+        """The earlier parts whose trials this one must not repeat."""
+        if not part.fresh:
+            return []
+        earlier = self.parts[: self.parts.index(part)]
+        return [other for other in earlier if set(other.contents) == set(part.contents) and self.can_meet(other, part)]
+
     def items_under(self, key: str) -> list[Item]:
         return getattr(self, key)
 

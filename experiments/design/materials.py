@@ -111,6 +111,10 @@ class PartMaterials:
     contrasts: list[ContrastMaterials]
     others: list[Stimulus]  # those in no contrast
 
+    @property
+    def is_sampled(self) -> bool:
+        return bool(self.settings.sample) or self.settings.fresh
+
     @cached_property
     def stimuli(self) -> list[Stimulus]:
         """Of every list."""
@@ -239,19 +243,34 @@ class Materials:
         """How many previews it takes to see each list in each group."""
         return max(self.list_counts) * self.group_count * len(self.asked_groups)
 
-    def chain_up_to(self, part: PartMaterials) -> list[PartMaterials]:
-        """The parts whose trials this one must not repeat, and then itself."""
-        chain = [part]
-        for earlier in reversed(self.parts[: part.index]):
-            if chain[0].settings.fresh and set(earlier.settings.contents) == set(part.settings.contents):
-                chain.insert(0, earlier)
-        return chain
+    def parts_for(self, assigned_group: str, asked_group: str) -> list[PartMaterials]:
+        return [part for part in self.parts if part.settings.group in ("", assigned_group, asked_group)]
+
+    def left_out_by(self, part: PartMaterials) -> list[PartMaterials]:
+        """The earlier parts whose trials this one must not repeat."""
+        names = {earlier.name for earlier in self.design.left_out_by(part.settings)}
+        return [earlier for earlier in self.parts if earlier.settings.name in names]
+
+    def sharing_a_draw(self, part: PartMaterials) -> list[PartMaterials]:
+        """If any sample of these contents must be fresh, all of them are pieces of one draw."""
+        contents = set(part.settings.contents)
+        samples = [other for other in self.parts if other.is_sampled and set(other.settings.contents) == contents]
+        return samples if part in samples and any(other.settings.fresh for other in samples) else [part]
+
+    @cached_property
+    def pieces(self) -> dict[PartMaterials, range]:
+        """Each part's piece of its draw. What is always given is not drawn."""
+        pieces: dict[PartMaterials, range] = {}
+        for part in self.parts:
+            always = len(self.sharing_a_draw(part)[0].always_given)
+            start = max((pieces[earlier].stop for earlier in self.left_out_by(part)), default=0)
+            wanted = max((part.settings.sample or len(part.first_list)) - always, 0)
+            pieces[part] = range(start, min(start + wanted, len(part.first_list) - always))
+        return pieces
 
     def trial_count(self, part: PartMaterials) -> int:
         """How many of its trials one participant gets."""
-        taken = sum(earlier.settings.sample or 0 for earlier in self.chain_up_to(part)[:-1])
-        left = max(len(part.first_list) - taken, 0)
-        return min(part.settings.sample or left, left)
+        return len(self.sharing_a_draw(part)[0].always_given) + len(self.pieces[part])
 
     def with_role(self, role: Role) -> list[MatchedSet]:
         return [other for other in self.others if other.role == role]

@@ -105,7 +105,7 @@ def _has_even_lists(contrast: ContrastMaterials) -> bool:
 
 
 def _sampled(materials: Materials, part: PartMaterials) -> str:
-    always = materials.chain_up_to(part)[0].always_given
+    always = materials.sharing_a_draw(part)[0].always_given
     given = {stimulus.key for stimulus in always}
     pools = _others([stimulus for stimulus in part.others if stimulus.key not in given])
     if part.contrasts:
@@ -136,21 +136,14 @@ def _who_and_when(design: Design, part: Part) -> Iterator[str]:
     partners = [
         quoted(other.name)
         for other in design.parts
-        if other.balanced and other is not part and _can_meet(design, part, other)
+        if other.balanced and other is not part and design.can_meet(part, other)
     ]
     if part.balanced and partners:
         yield f"It changes places with {listed(partners)}, in a balanced order."
 
 
-def _can_meet(design: Design, one: Part, other: Part) -> bool:
-    """Whether some participant gets both."""
-    if not one.group or not other.group or one.group == other.group:
-        return True
-    return (one.group in design.groups) != (other.group in design.groups)
-
-
 def _repeats(materials: Materials, part: PartMaterials) -> Iterator[str]:
-    chain = materials.chain_up_to(part)[:-1]
+    chain = materials.left_out_by(part)
     if chain:
         yield f"It leaves out what was sampled for {listed([quoted(link.settings.name) for link in chain])}."
     keys = {stimulus.key for stimulus in part.stimuli}
@@ -158,7 +151,7 @@ def _repeats(materials: Materials, part: PartMaterials) -> Iterator[str]:
         quoted(earlier.settings.name)
         for earlier in materials.parts[: part.index]
         if earlier not in chain
-        and _can_meet(materials.design, earlier.settings, part.settings)
+        and materials.design.can_meet(earlier.settings, part.settings)
         and any(stimulus.key in keys for stimulus in earlier.stimuli)
     ]
     if sharing:

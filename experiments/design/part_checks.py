@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
+from ..limits import MOST_TRIALS_EACH
 from ..text.prompts import slots_in
 from ..wording import wording_of
 from .document import ITEM_KEYS, Design, Role
@@ -31,17 +33,65 @@ def _contents(part: PartMaterials) -> Iterator[Problem]:
         yield Problem("no-feedback", "Feedback needs practice items that are marked as good or bad.", blocking=True)
     if settings.feedback and not part.task.has_right_answers:
         yield Problem("no-feedback", "Its task has no right answers, so it can give no feedback.", blocking=True)
+    if not part.task.has_right_answers and any(other.source.role == Role.CHECK for other in part.others):
+        yield Problem("unscored-check", "Its task has no right answers, so nobody can fail its attention checks.")
     wordless = [one.caption for stimulus in part.stimuli for one in stimulus.sentences if not one.text]
     if wordless and settings.display in ("words", "self-paced"):
         yield Problem("no-words", f"“{wordless[0]}” has no text to show word by word.", blocking=True)
 
 
-def _samples(materials: Materials, part: PartMaterials) -> Iterator[Problem]:
-    wanted = sum(other.settings.sample or 1 for other in materials.chain_up_to(part))
+def _sample_size(materials: Materials, part: PartMaterials) -> Iterator[Problem]:
+    always = len(materials.sharing_a_draw(part)[0].always_given)
+    own = part.settings.sample or always + 1
+    wanted = materials.pieces[part].start + own
     available = len(part.first_list)
-    if (part.settings.sample or part.settings.fresh) and wanted > available:
+    if wanted > available:
         message = f"Its sample takes {wanted} trials, but there are only {available}. Add more, or take fewer."
         yield Problem("sample-too-large", message, blocking=True)
+    elif own <= always:
+        message = f"Its checks and practice items fill its sample. Take more than {always}."
+        yield Problem("sample-too-small", message, blocking=True)
+
+
+def _sampled_lists(part: PartMaterials) -> Iterator[Problem]:
+    """A sample is the same positions on every list, so each position must hold a trial of its own on each."""
+    for contrast in part.contrasts:
+        plan = contrast.plan
+        has_own_sets = set(plan.between_sets) & set(plan.between_speakers)
+        if has_own_sets and len({len(listed) for listed in contrast.by_list.values()}) > 1:
+            message = f"To be sampled, {contrast.name} needs the same number of sets for each group of speakers."
+            yield Problem("sample-uneven", message, blocking=True)
+    for stimulus in part.stimuli:
+        if stimulus.contrast is not None and len(sharers := part.showing(stimulus.key)) > 1:
+            indices = {sharer.contrast for sharer in sharers}
+            if any(contrast.list_count > 1 for contrast in part.contrasts if contrast.index in indices):
+                message = (
+                    f"“{stimulus.sentences[0].caption}” is in two contrasts that are dealt to lists, so a sample could "
+                    "draw it twice. Join the contrasts, give each its own sentences, or take no sample."
+                )
+                yield Problem("sample-uneven", message, blocking=True)
+                return
+
+
+def _samples(materials: Materials, part: PartMaterials) -> Iterator[Problem]:
+    if part.is_sampled:
+        yield from _sample_size(materials, part)
+        yield from _sampled_lists(part)
+
+
+def _workloads(materials: Materials) -> Iterator[Problem]:
+    """Someone with nothing to judge could never finish."""
+    counts = {part: materials.trial_count(part) for part in materials.parts}
+    most = 0
+    for groups in product(materials.design.groups or [""], materials.asked_groups):
+        trials = sum(counts[part] for part in materials.parts_for(*groups))
+        most = max(most, trials)
+        if not trials and any(counts.values()):
+            names = " and ".join(f"“{group}”" for group in groups if group)
+            yield Problem("idle-group", f"Those in {names} would have nothing to judge. Give them a part.", True)
+    if most > MOST_TRIALS_EACH:
+        message = f"One person would get {most:,} trials; the most is {MOST_TRIALS_EACH:,}. Give each a sample."
+        yield Problem("too-many-trials", message, blocking=True)
 
 
 def _prompts(design: Design, part: PartMaterials) -> Iterator[Problem]:
@@ -93,6 +143,7 @@ def _groups(materials: Materials) -> Iterator[Problem]:
 def part_problems(materials: Materials) -> Iterator[Problem]:
     yield from _left_out(materials.design)
     yield from _groups(materials)
+    yield from _workloads(materials)
     for part in materials.parts:
         prefix = f"Part “{part.settings.name}”: " if materials.design.parts else ""
         for problem in (*_contents(part), *_samples(materials, part), *_prompts(materials.design, part)):

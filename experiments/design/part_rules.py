@@ -90,9 +90,8 @@ def _check_contents(design: Design, part: Part) -> None:
         if name in contrasts and design.task_for(name).sizes != design.task_of(part).sizes:
             raise ValidationError(f"Another part shows “{name}” in another way. Use a copy of the contrast.")
     if part.fresh:
-        earlier = design.parts[: design.parts.index(part)]
-        namesakes = [other for other in earlier if set(other.contents) == set(part.contents)]
-        if not namesakes or not all(other.sample for other in namesakes):
+        left_out = design.left_out_by(part)
+        if not left_out or not all(other.sample for other in left_out):
             raise ValidationError("To leave out what was seen, earlier parts with the same contents need a sample.")
 
 

@@ -32,7 +32,7 @@ class _Batch:
 
 def _batches(seat: Seat, part: PartMaterials) -> list[_Batch]:
     contrasts = seat.materials.contrasts
-    if part.settings.sample or part.settings.fresh:
+    if part.is_sampled:
         return [_Batch(sampled(seat, part), len(contrasts), 1, seat.place)]
     batches = []
     for contrast in part.contrasts:

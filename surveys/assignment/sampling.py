@@ -4,10 +4,12 @@ A pool is shuffled and read round and round, each place taking the next stretch.
 every item equally often, to within one. No count is kept, and whoever takes a drop-out's place gets the same items.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import merge
+from itertools import islice
 from math import ceil, gcd
 from random import Random
 from typing import NamedTuple
@@ -39,7 +41,8 @@ def _pools(part: PartMaterials) -> list[Pool]:
     strata: dict[int, dict[Hashable, list[PoolEntry]]] = defaultdict(lambda: defaultdict(list))
     for contrast in part.contrasts:
         for position, stimulus in enumerate(contrast.by_list.get(1, [])):
-            strata[contrast.list_count][contrast.index, stimulus.condition].append(PoolEntry(contrast, position))
+            if part.showing(stimulus.key)[0] is stimulus:  # One that contrasts share is in the pool once.
+                strata[contrast.list_count][contrast.index, stimulus.condition].append(PoolEntry(contrast, position))
     always = set(part.always_given)
     for position, stimulus in enumerate(part.others):
         if stimulus not in always:
@@ -60,43 +63,42 @@ def _interleaved(pool: Pool, seed: int) -> list[PoolEntry]:
 
 
 def _shares(pools: list[Pool], count: int) -> list[int]:
-    """In proportion to the pools' sizes, and adding up to the count."""
-    total = sum(pool.size for pool in pools)
-    shares: list[int] = []
-    so_far = 0
-    for pool in pools:
-        so_far += pool.size
-        shares.append(round(min(count, total) * so_far / total) - sum(shares))
-    return shares
+    """In proportion to the pools' sizes, and adding up to the count. A larger count never gives a pool less."""
+
+    def turns(pool: Pool) -> Iterator[tuple[float, Pool]]:
+        return (((rank + 0.5) / pool.size, pool) for rank in range(pool.size))
+
+    in_turn = merge(*map(turns, pools), key=lambda turn: turn[0])
+    taken = Counter(pool for _, pool in islice(in_turn, count))
+    return [taken[pool] for pool in pools]
 
 
-def _stretch(seat: Seat, first: PartMaterials, pool: Pool, length: int) -> list[PoolEntry]:
-    """`first` is the part that the stretch starts in."""
+def _stretch(seat: Seat, parts: list[PartMaterials], pool: Pool, length: int) -> list[PoolEntry]:
+    """`parts` are those that share it."""
     reader = seat.turn // pool.list_count
-    if first.settings.group not in seat.materials.design.groups:
+    is_for_one_group = bool(seat.assigned_group) and all(part.settings.group == seat.assigned_group for part in parts)
+    if not is_for_one_group:
         reader = reader * seat.materials.group_count + seat.place % seat.materials.group_count
     # It is shuffled again whenever a stretch ends exactly where the pool does, so that items keep no fixed company.
     round_number, step = divmod(reader, pool.size // gcd(pool.size, length))
-    seed = derived_seed(seat.seed, "sample", sorted(first.settings.contents), seat.asked_group, round_number)
+    seed = derived_seed(seat.seed, "sample", sorted(parts[0].settings.contents), seat.asked_group, round_number)
     order = _interleaved(pool, seed)
     return [order[(step * length + offset) % pool.size] for offset in range(length)]
 
 
 def sampled(seat: Seat, part: PartMaterials) -> list[Stimulus]:
     """Parts that must not repeat each other share one stretch, and each takes its own piece of it."""
-    materials = seat.materials
-    chain = max((materials.chain_up_to(other) for other in materials.parts), key=lambda one: (part in one, len(one)))
-    always = chain[0].always_given
-    pools = _pools(chain[0])
-    shares = [_shares(pools, max(materials.trial_count(link) - len(always), 0)) for link in chain]
-    own = chain.index(part)
-    stimuli = list(always)
-    for index, pool in enumerate(pools):
-        lengths = [share[index] for share in shares]
-        stretch = _stretch(seat, chain[0], pool, min(sum(lengths), pool.size))
-        start = sum(lengths[:own])
-        for contrast, position in stretch[start : start + lengths[own]]:
-            listed = contrast.by_list.get(seat.lists[contrast.index], []) if contrast else chain[0].others
+    pieces = seat.materials.pieces
+    sharing = seat.materials.sharing_a_draw(part)
+    first = sharing[0]
+    pools = _pools(first)
+    lengths = _shares(pools, max(pieces[other].stop for other in sharing))
+    starts = _shares(pools, pieces[part].start)
+    stops = _shares(pools, pieces[part].stop)
+    stimuli = list(first.always_given)
+    for pool, length, start, stop in zip(pools, lengths, starts, stops, strict=True):
+        for contrast, position in _stretch(seat, sharing, pool, length)[start:stop]:
+            listed = contrast.by_list.get(seat.lists[contrast.index], []) if contrast else first.others
             stimuli += listed[position : position + 1]  # A draft's list may have a gap there.
     return stimuli
 

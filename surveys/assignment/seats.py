@@ -53,8 +53,7 @@ class Seat:
     @cached_property
     def parts(self) -> list[PartMaterials]:
         """Those for its groups, in its order."""
-        groups = ("", self.assigned_group, self.asked_group)
-        parts = [part for part in self.materials.parts if part.settings.group in groups]
+        parts = self.materials.parts_for(self.assigned_group, self.asked_group)
         movable = [part for part in parts if part.settings.balanced]
         if not movable:
             return parts

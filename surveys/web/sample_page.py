@@ -35,9 +35,8 @@ def _pool_size(part: PartMaterials) -> int:
 
 def _parts_with_pools(materials: Materials) -> dict[str, PartMaterials]:
     """Without those that must not repeat each other, since no one of them covers its pool evenly."""
-    chains = [materials.chain_up_to(part) for part in materials.parts]
-    chained = {link for chain in chains if len(chain) > 1 for link in chain}
-    return {part.settings.name: part for part in materials.parts if _pool_size(part) and part not in chained}
+    alone = [part for part in materials.parts if len(materials.sharing_a_draw(part)) == 1]
+    return {part.settings.name: part for part in alone if _pool_size(part)}
 
 
 def _with_sample(design: Design, name: str, sample: int | None) -> Design:
