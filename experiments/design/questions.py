@@ -107,6 +107,10 @@ class Questionnaire:
             if is_required and question.key in keys and background.get(question.key) in (None, ""):
                 raise ValidationError({"background": [f"{question.key} needs an answer."]})
 
+    def never_optional(self, keys: Sequence[str]) -> list[str]:
+        """A page that loaded before a question became required lets it be skipped."""
+        return [key for key in keys if all(version.required for version in self._versions(key))]
+
     def no_longer_offered(self, background: Background) -> Background:
         """The answers that a form of today's questions can't show, and so must not erase when it is saved."""
         asked = {question.key: question for question in self.present}
@@ -115,10 +119,13 @@ class Questionnaire:
     def screens_out(self, background: Background) -> bool:
         """Only an answer that was given can turn someone away."""
         for question in self.present:
-            if question.admit and question.key in background:
-                answer = background[question.key]
-                if not _admits(self._as_answered(question, answer), answer):
-                    return True
+            if question.key not in background:
+                continue
+            answer = background[question.key]
+            if question.admit and not _admits(self._as_answered(question, answer), answer):
+                return True
+            if question.groups and group_name(answer) not in group_names(question):
+                return True  # An option that has since been removed has no places.
         return False
 
     def group_of(self, background: Background) -> str:

@@ -56,7 +56,7 @@ def _store_questionnaire(trial: int, participant_pk: int, part: PartMaterials, d
     keys = part.settings.questions
     questionnaire = participant.experiment.questionnaire
     background = questionnaire.read({key: given.get(key) for key in keys})
-    questionnaire.require(keys, background)
+    questionnaire.require(questionnaire.never_optional(keys), background)
     pending = Trial.objects.filter(pk=trial, outcome=Outcome.PENDING)
     if pending.update(outcome=Outcome.ANSWERED, answered_at=timezone.now()):
         participant.background |= background

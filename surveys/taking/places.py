@@ -86,8 +86,10 @@ class Places:
         A platform replaces someone without saying whom. The newcomer's start then makes this place the least quiet, so
         the next replacement gets another.
         """
-        settled = self._held_by(counted() | (unfinished() & Q(on_paper=True)))
-        unsettled = set(range(self.planned)) - set(settled)
+        settled = counted() | (unfinished() & Q(on_paper=True))
+        if self._survey_is_full(settled):
+            return None
+        unsettled = set(range(self.planned)) - set(self._held_by(settled))
         last_act = Max(Coalesce("trials__answered_at", "started_at"))
         activity = self._people(unfinished()).values_list("place").annotate(last=last_act)
         last_active = {place: last for place, last in activity if last}
@@ -102,5 +104,7 @@ class Places:
         held = self._held_by(counted() | answering())
         cycle = self._cycle
         filled = self._people_by_list(held)
-        beyond = range(self.planned, max([*held, self.planned]) + cycle + 1)
+        # A group with no quota shares the planned places with others, so it goes on from where it has got to.
+        first = 0 if self.group else self.planned
+        beyond = range(first, max([*held, first]) + cycle + 1)
         return min(set(beyond) - set(held), key=lambda place: (filled[place % cycle], place))

@@ -109,3 +109,26 @@ def test_each_part_comes_equally_often_in_each_place_and_after_each_other(count)
     neighbours = Counter(pair for order in orders for pair in pairwise(order))
     assert (len(places), len(set(places.values()))) == (count**2, 1)
     assert (len(neighbours), len(set(neighbours.values()))) == (count * (count - 1), 1)
+
+
+def test_groups_share_the_cap_on_a_platform_that_gives_no_ids(survey):
+    study = survey(participants=2, questions=[LANGUAGE], recruitment={"platform": "other"})
+    for language in ("English", "Korean"):
+        study.finish(start_as(study, language).json())
+    assert start_as(study, "English").json()["code"] == "full"
+
+
+def test_people_sent_beyond_the_plan_keep_their_groups_lists_even(survey):
+    study = survey(
+        distribution="latin-square", participants=2, questions=[LANGUAGE], recruitment={"platform": "prolific"}
+    )
+    for number, language in enumerate(["English", "Korean"] * 2):
+        study.finish(start_as(study, language, platform_id=f"P{number}").json())
+    assert len({(row["about_l1"], row["list"]) for row in study.rows()}) == 4
+
+
+def test_an_option_that_was_removed_makes_no_group_of_its_own(survey):
+    study = survey(questions=[LANGUAGE])
+    narrowed = LANGUAGE | {"options": ["English", "Korean"], "admit": []}
+    assert study.researcher.patch(study.url, {"questions": [narrowed]}).status_code == 200
+    assert start_as(study, "Other").json()["code"] == "screened"
