@@ -38,6 +38,15 @@ from .format_1 import read_format_1
 LARGEST_RECORD = 200 * 2**20  # about four million answers
 SECONDS_WRITING = 0.25
 SECONDS_RESTING = 0.11  # A writer that is waiting for SQLite tries again every 0.1 s.
+# A design passed the checks when it opened. These can have come since, from a change to its plan, questions or wording.
+EXCUSED = (
+    "too-few-participants",
+    "uneven-participants",
+    "quotas",
+    "asked-not-assigned",
+    "missing-attribute",
+    *LEFTOVER_CODES,
+)
 
 
 def _decoded(stored: bytes) -> Record:
@@ -156,9 +165,7 @@ def _close_as_it_was(experiment: Experiment, record: Record) -> None:
     numbers = {one.number for one in record.participants or []}
     if not len(record.participants or []) == len(numbers) <= MOST_PARTICIPANTS:
         raise ValidationError("Its participants are too many, or their numbers repeat.")
-    # Its design passed the checks when it opened, and fewer participants may have been planned since.
-    excused = ("too-few-participants", "uneven-participants", "quotas", "asked-not-assigned", *LEFTOVER_CODES)
-    if blocking := [one.message for one in problems_of(experiment) if one.blocking and one.code not in excused]:
+    if blocking := [one.message for one in problems_of(experiment) if one.blocking and one.code not in EXCUSED]:
         raise ValidationError(blocking)
     experiment.state = Experiment.State.CLOSED
     experiment.seed = record.seed

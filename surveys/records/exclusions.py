@@ -29,7 +29,7 @@ def broken_rule(participant: Participant) -> str:
     """Why a participant who has just finished is excluded, if they are."""
     experiment = participant.experiment
     rules = experiment.design.exclusion_rules
-    scores = scores_of(experiment.materials, participant.trials.answered().values_list(*SCORED_FIELDS))
+    scores = scores_of(experiment.materials, participant.trials.ended().values_list(*SCORED_FIELDS))
     broken = {
         "screened": participant.on_paper and experiment.questionnaire.screens_out(participant.background),
         "native": rules.non_native and participant.background.get("native") is False,
@@ -48,10 +48,12 @@ def rule_descriptions(materials: Materials) -> list[str]:
     most_failed = rules.most_failed_checks
     comprehension = rules.least_comprehension or 0
     failed = f"more than {most_failed} of the attention checks" if most_failed else "an attention check"
-    are_binary = [part.task.is_binary() for part in materials.parts if part.stimuli and part.task.has_right_answers]
+    scored = [part for part in materials.parts if part.stimuli and part.task.has_right_answers]
+    are_binary = [part.task.is_binary() for part in scored]
+    has_checks = any(other.source.role == Role.CHECK for part in scored for other in part.others)
     in_force = {
         "was not a native speaker": rules.non_native and any(one.key == "native" for one in design.questions),
-        f"failed {failed}": most_failed is not None and materials.with_role(Role.CHECK),
+        f"failed {failed}": most_failed is not None and has_checks,
         "rated sentences known to be bad above those known to be good": rules.known_answers and False in are_binary,
         f"gave under {LEAST_AGREEMENT:.0%} of the known answers": rules.known_answers and True in are_binary,
         f"got under {comprehension:.0%} of the comprehension questions right": comprehension,

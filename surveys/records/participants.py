@@ -14,14 +14,15 @@ FEWEST_TO_VARY = 8  # Fewer answers can all be the same by chance.
 
 def described(experiment: Experiment, participants: Sequence[Participant]) -> list[dict[str, Any]]:
     answers = defaultdict(list)
-    trials = Trial.objects.answered().filter(participant__in=participants)
+    trials = Trial.objects.ended().filter(participant__in=participants)
     for pk, *answer in trials.values_list("participant", *SCORED_FIELDS):
         answers[pk].append(tuple(answer))
     versions = {pk: consent_version(text) for pk, text in experiment.consent_texts.values_list("pk", "text")}
     rows = []
     for one in participants:
         scores = scores_of(experiment.materials, answers[one.pk])
-        values = [answer[SCORED_FIELDS.index("value")] for answer in answers[one.pk]]
+        given = [answer[SCORED_FIELDS.index("value")] for answer in answers[one.pk]]
+        values = [value for value in given if value is not None]
         rows.append(
             {
                 "number": one.number,

@@ -9,13 +9,15 @@ from experiments.design.document import Role
 from experiments.design.materials import Materials, Stimulus
 from experiments.design.part_rules import COMPREHENSION
 
-from ..models import numbers_in
+from ..models import Outcome, numbers_in
 
 # Mahowald et al. (2016) dropped people who chose the predicted sentence less often than this. That is fair over many
 # contrasts and circular over a few, so with fewer than ten only fillers count.
 LEAST_AGREEMENT = 0.6
 MANY_CONTRASTS = 10
-SCORED_FIELDS = ("part", "shown", "value", "replies", "rt_ms")
+SCORED_FIELDS = ("part", "shown", "outcome", "value", "replies", "rt_ms")
+# An attention check that ends so is failed, or giving no answers would pass them all.
+EVASIONS = (Outcome.TIMED_OUT, Outcome.CANT_RATE)
 
 
 @dataclass
@@ -50,13 +52,15 @@ def _expected(materials: Materials, stimulus: Stimulus) -> str:
 
 
 def scores_of(materials: Materials, answers: Iterable[tuple[Any, ...]]) -> Scores:
-    """From one participant's answered trials, as SCORED_FIELDS."""
+    """From one participant's ended trials, as SCORED_FIELDS."""
     scores = Scores()
-    for part_index, shown, value, replies, rt_ms in answers:
+    for part_index, shown, outcome, value, replies, rt_ms in answers:
         part = materials.parts[part_index]
         numbers = numbers_in(shown)
         stimulus = part.showing(numbers)[0]
-        if stimulus.source.role == Role.PRACTICE:
+        if outcome in EVASIONS and stimulus.source.role == Role.CHECK and part.task.has_right_answers:
+            scores.checks.append(False)
+        if outcome != Outcome.ANSWERED or stimulus.source.role == Role.PRACTICE:
             continue
         expected = _expected(materials, stimulus)
         if expected and part.task.has_right_answers:

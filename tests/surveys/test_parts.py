@@ -3,6 +3,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from experiments.design.checks import design_problems
+from experiments.design.materials import Materials
+from experiments.design.reading import read_design
+from surveys.records.exclusions import rule_descriptions
+
 from ..studies import csv_rows, design
 
 AGE = {"key": "age", "type": "number", "text": "Your age?", "required": True}
@@ -156,3 +161,37 @@ def test_storing_an_answer_takes_three_queries(survey, django_assert_num_queries
     session = study.start().json()
     with django_assert_num_queries(3):
         study.answer(session, 1, 1)
+
+
+def test_a_question_that_became_required_holds_up_nobody_who_had_started(survey):
+    parts = [{"name": "words", "contents": ["items"]}, {"name": "about", "questions": ["age"]}]
+    study = survey({"items": ["blick"], "questions": [AGE | {"required": False}], "parts": parts})
+    session = study.finish(study.start().json())
+    assert study.researcher.patch(study.url, {"questions": [AGE]}).status_code == 200
+    assert study.answer(session, 2, None, background={}).json()["complete"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "status"), [("timed-out", "excluded"), ("cant-rate", "excluded"), ("interrupted", "complete")]
+)
+def test_an_attention_check_is_not_passed_by_giving_no_answer(survey, outcome, status):
+    part = {"name": "all", "contents": ["items", "checks"], "deadline_ms": 3000, "cant_rate": True}
+    study = survey({"items": ["blick"], "checks": [{"text": "Press yes.", "expected": "good"}], "parts": [part]})
+    session = study.start().json()
+    for trial in session["trials"]:
+        study.answer(session, trial["position"], None, outcome=outcome)
+    assert {row["status"] for row in study.rows()} == {status}
+
+
+def test_checks_that_nobody_can_fail_are_warned_of_and_not_reported_as_a_rule():
+    document = {"task": "text", "items": ["blick"], "checks": [{"text": "Type yes.", "expected": "good"}]}
+    materials = Materials(read_design(document))
+    assert "unscored-check" in [problem.code for problem in design_problems(materials)]
+    assert rule_descriptions(materials) == []
+
+
+def test_an_archive_opens_after_the_prompt_was_reworded_to_quote_a_missing_attribute(survey):
+    study = survey({"items": [{"text": "blick", "attributes": {"onset": "bl"}}, "bnick"]})
+    assert study.researcher.patch(study.url, {"wording": {"prompt_yes_no": "Is {onset} good?"}}).status_code == 200
+    file = SimpleUploadedFile("archive.zip", study.download("archive.zip?answers=1"))
+    assert study.researcher.post("/api/archives/", {"file": file}, format="multipart").status_code == 201
