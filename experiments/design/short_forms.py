@@ -121,6 +121,14 @@ def _moment(given: Any) -> datetime | None:
     return moment and moment.astimezone(UTC)
 
 
+def _switch(given: Any) -> Any:
+    """As elsewhere in the API, “yes”, “on” and the like will do."""
+    try:
+        return serializers.BooleanField().to_internal_value(given)
+    except ValidationError:
+        return given
+
+
 def _wording(given: Any) -> Any:
     if not isinstance(given, dict):
         return given
@@ -129,7 +137,7 @@ def _wording(given: Any) -> Any:
 
 
 _lines = _each(one_line)
-_factor = _fields(name=one_line, levels=_lines)
+_factor = _fields(name=one_line, levels=_lines, between_speakers=_switch, between_sets=_switch)
 _contrast = _fields(name=one_line, factors=_each(_factor), starred=_each(_lines), predicted=one_line, sets=_each(_set))
 _follow_up = _fields(key=one_line, prompt=_passage, scale_labels=_lines)
 _part = _fields(
@@ -153,6 +161,7 @@ _READERS: dict[str, Reader] = {
     "questions": _each(_fields(key=one_line, text=one_line, options=_lines)),
     "recruitment": _fields(completion=one_line, screen_out=one_line, no_consent=one_line),
     "scale_labels": _lines,
+    "exclusion_rules": _fields(non_native=_switch, known_answers=_switch),
     "reference": _passage,
     "groups": _lines,
     "parts": _each(_part),

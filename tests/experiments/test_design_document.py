@@ -112,3 +112,11 @@ def test_two_people_can_edit_one_part(owner):
         edit = {"base": {"parts": [part]}, "changes": {"parts": [part | change]}}
         merged = owner.post(f"/api/experiments/{created['id']}/merge/", edit).json()
     assert merged["parts"] == [part | {"intro": "Hello.", "fixation_ms": 500}]
+
+
+def test_a_switch_can_be_written_as_a_word(owner):
+    factor = {"name": "That", "levels": ["absent", "present"], "between_speakers": "yes", "between_sets": "off"}
+    contrast = {"factors": [factor], "sets": [["One.", "Two."]]}
+    created = owner.post("/api/experiments/", {"contrasts": [contrast], "exclusion_rules": {"non_native": "y"}}).json()
+    assert created["contrasts"][0]["factors"] == [factor | {"between_speakers": True, "between_sets": False}]
+    assert created["exclusion_rules"]["non_native"] is True
