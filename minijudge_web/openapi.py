@@ -135,7 +135,9 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
         "DELETE": Operation("Cancel a plan", {200: JOB}),
     },
     "AnalysisFile": {
-        "GET": Operation("Download report.html, paragraphs.txt, tables.tex, analysis.R, items.csv or a figure", {200: FILE})
+        "GET": Operation(
+            "Download report.html, paragraphs.txt, tables.tex, analysis.R, items.csv or a figure", {200: FILE}
+        )
     },
     "Examples": {"GET": Operation("Download the sentences as LaTeX examples", {200: FILE})},
     "MyersFile": {"GET": Operation("Download one contrast as Myers' data file", {200: FILE}, switches=("contrast",))},

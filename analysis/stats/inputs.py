@@ -12,8 +12,6 @@ Family = Literal["binomial", "gaussian", "ordinal"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
 YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
 
-FILE_TASKS = {name: task for name, task in TASKS.items() if task.tested_as == "whole"}
-
 
 class DataError(ValueError):
     """The data or the request can't be analysed. The message is written for the researcher."""
@@ -37,11 +35,16 @@ class Claim:
         return prod(len(factor.levels) for factor in self.factors)
 
 
+def file_tasks() -> dict[str, type[Task]]:
+    """Those that need nothing but a column of numbers."""
+    return {name: task for name, task in TASKS.items() if task.tested_as == "whole"}
+
+
 def task_named(name: str) -> type[Task]:
-    """For a file, which has nothing but a column of numbers to go by."""
-    usable = ", ".join(FILE_TASKS)
+    """One that a file can have."""
+    usable = ", ".join(file_tasks())
     if name not in TASKS:
         raise DataError(f"There is no task called {name}. Use {usable}.")
-    if name not in FILE_TASKS:
+    if name not in file_tasks():
         raise DataError(f"The task {name} is analysed only on its survey's Results tab. A file can have {usable}.")
     return TASKS[name]

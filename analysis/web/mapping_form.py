@@ -12,14 +12,14 @@ from experiments.limits import MOST_CONDITIONS
 
 from ..importing.answers import label_of, spellings_of
 from ..importing.mapping import NAMES, NO_COLUMN, Mapping, completed, names_column
-from ..stats.inputs import FILE_TASKS
+from ..stats.inputs import file_tasks
 from ..stats.results import USUAL_SMALLEST_EFFECT
 from ..stats.table import MOST_FACTORS
 
 MOST_ANSWERS_OFFERED = 4 * MOST_CONDITIONS
 CONDITIONS_WORTH_SPLITTING = range(4, MOST_CONDITIONS + 5)  # A few of them may be fillers.
 NEW_FACTORS = (1, 2)
-TASK_CHOICES = [("", "As the answers suggest"), *((name, task.label) for name, task in FILE_TASKS.items())]
+TASK_CHOICES = [("", "As the answers suggest"), *((name, task.label) for name, task in file_tasks().items())]
 
 
 class LinesField(forms.CharField):

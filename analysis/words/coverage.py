@@ -24,14 +24,14 @@ SEPARATIONS: dict[Separation, str] = {
 NOT_COMPARED = "Separate analyses aren't tested against each other, so different verdicts don't show a difference."
 
 
-def scope_phrase(scope: Scope, contrast: ContrastResult) -> str:
+def scope_phrase(scope: Scope, contrast: ContrastResult, is_average: bool = False) -> str:
     """Speakers who were divided into groups never stand for speakers in general."""
     coverage = contrast.coverage
     if scope == "sets" or not (coverage.groups or coverage.group_factors):
         return SCOPES[scope]
     groups = [f"the group {quoted(group)}" for group in coverage.groups]
     if coverage.group_factors:
-        groups.append("these groups")
+        groups.append("these groups taken together" if is_average else "these groups")
     sentences = "for these sentences" if scope == "speakers" else "and for sentence sets in general"
     return f"speakers like those in {listed(groups)}, {sentences}"
 

@@ -57,7 +57,7 @@ def within_remarks(effect: Effect) -> Iterator[str]:
             for one in effect.within
             if one.factor == factor
         ]
-        yield f"That is an average over {named(factor)}. One by one, with Holm's correction: {'; '.join(verdicts)}."
+        yield f"At each level of {named(factor)} alone, with Holm's correction: {'; '.join(verdicts)}."
 
 
 def dissent_remarks(effect: Effect) -> Iterator[str]:

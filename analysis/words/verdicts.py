@@ -67,7 +67,8 @@ def _statement(effect: Effect, whole: ContrastResult, result: Result) -> Stateme
 
 def _conclusion(effect: Effect, contrast: ContrastResult) -> str:
     """It follows the description, so it starts with a comma or a full stop."""
-    scope = scope_phrase(effect.scope, contrast)
+    compares_groups = any(factor in contrast.coverage.group_factors for factor in effect.factors)
+    scope = scope_phrase(effect.scope, contrast, is_average=not compares_groups)
     if effect.is_claimed:
         claim = f". So {dependence(effect)}" if len(effect.factors) > 1 else ""
         return f"{claim}{_fit_with_prediction(effect)}. On average, this holds for {scope}."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.stats.inputs import FILE_TASKS
+from analysis.stats.inputs import file_tasks
 from analysis.stats.results import USUAL_SMALLEST_EFFECT, Result
 
 from .statistics import as_json, compiling_notice
@@ -40,7 +40,7 @@ FLAG_FORMS = {
 @click.option("--order", default="", metavar="COL")
 @click.option("--contrast", default="", metavar="COL")
 @click.option("--where", multiple=True, metavar="COL=VALUE", help="Keep only these rows. != leaves them out.")
-@click.option("--task", type=click.Choice(list(FILE_TASKS)))
+@click.option("--task", type=click.Choice(list(file_tasks())))
 @click.option("--lowest", type=float, help="The lowest answer that the scale allowed.")
 @click.option("--highest", type=float, help="The highest answer that the scale allowed.")
 @click.option("--star", multiple=True, metavar="CONDITION", help="Predicted to be worse: 'That=present,Gap=subject'.")
