@@ -13,6 +13,7 @@ PAGES = {
     "tutorial.md": "Tutorial",
     "designing.md": "Designing",
     "parts.md": "Parts and groups",
+    "trials.md": "Trials",
     "collecting.md": "Collecting",
     "results.md": "Results",
     "methods.md": "Methods",

@@ -157,7 +157,7 @@ def _close_as_it_was(experiment: Experiment, record: Record) -> None:
     if not len(record.participants or []) == len(numbers) <= MOST_PARTICIPANTS:
         raise ValidationError("Its participants are too many, or their numbers repeat.")
     # Its design passed the checks when it opened, and fewer participants may have been planned since.
-    excused = ("too-few-participants", "uneven-participants", "quotas", *LEFTOVER_CODES)
+    excused = ("too-few-participants", "uneven-participants", "quotas", "asked-not-assigned", *LEFTOVER_CODES)
     if blocking := [one.message for one in problems_of(experiment) if one.blocking and one.code not in excused]:
         raise ValidationError(blocking)
     experiment.state = Experiment.State.CLOSED

@@ -24,7 +24,7 @@ from .latex import tables_document
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
-STYLESHEETS = ("minijudge.css", "results.css")
+STYLESHEETS = ("base.css", "minijudge.css", "results.css")
 FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
 
 

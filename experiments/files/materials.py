@@ -8,13 +8,14 @@ from string import ascii_lowercase
 
 from ..limits import LONGEST_TEXT, MOST_SENTENCES
 from ..text.examples import read_examples
+from ..text.words import folded, is_sentence
 from . import FileError
-from .columns import SAMPLE, USES, known_headings, materials_table
-from .entries import Entry, role_named
-from .guessing import guess_uses
+from .columns import MOST_TITLES_ABOVE_A_LIST, SAMPLE, USES, known_headings, materials_table, use_suggested_by
+from .entries import MEDIA, Entry, is_file_name, role_named
+from .guessing import guess_uses, is_our_export
 from .plain_text import block_entries, is_turkolizer, turkolizer_entries
 from .sheets import Row, Sheet, decode, is_workbook, text_sheet, workbook_sheets
-from .table_entries import table_entries
+from .table_entries import shows_something, table_entries
 from .tables import ROWS_ABOVE_HEADER, Table
 
 # Files that are not plain tables: how to know each by its lines, and how to make entries of them.
@@ -36,15 +37,20 @@ class FileColumn:
 @dataclass
 class Reading:
     encoding: str = ""
+    set_size: int | None = None  # as given, for lines with nothing between the sets
+    states_attributes: bool = False  # as our own export does, or someone who chose them; otherwise they are guessed
     columns: list[FileColumn] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on whatever was passed over
     problems: list[str] = field(default_factory=list)
+    sheets_without_sentences: list[str] = field(default_factory=list)  # of several: they have words, or name files
 
 
-def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[str, str] | None = None) -> Reading:
+def read_materials(
+    content: bytes, encoding: str | None = None, uses: Mapping[str, str] | None = None, set_size: int | None = None
+) -> Reading:
     """`uses` overrides the guess for a column, by its key. Problems are gathered, and not raised."""
-    reading = Reading()
+    reading = Reading(set_size=set_size)
     try:
         if is_workbook(content):
             sheets = workbook_sheets(content, MOST_LINES)
@@ -56,7 +62,8 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
                 _read_sheet(sheet, number, len(sheets) > 1, reading, uses or {})
             except FileError as error:
                 reading.problems += error.problems
-        if sum(bool(entry.text) for entry in reading.entries) > MOST_SENTENCES:
+        _pass_over_glossaries(reading)
+        if sum(entry.is_written for entry in reading.entries) > MOST_SENTENCES:
             raise FileError(TOO_MANY)
     except FileError as error:
         reading.problems += error.problems
@@ -73,6 +80,15 @@ def read_materials(content: bytes, encoding: str | None = None, uses: Mapping[st
     _letter_conditions(reading.entries)
     _number_sets(reading.entries)
     return reading
+
+
+def _pass_over_glossaries(reading: Reading) -> None:
+    """Beside sheets of sentences, a sheet of words or of files is likelier to be notes on those."""
+    names = reading.sheets_without_sentences
+    others = [entry for entry in reading.entries if not entry.row.startswith(tuple(f"{name}, row" for name in names))]
+    if any(entry.role == "target" for entry in others):
+        reading.entries = others
+        reading.notes += [f"The sheet {name} is passed over: it has no column of sentences." for name in names]
 
 
 def _take_off_labels(entries: list[Entry]) -> None:
@@ -120,6 +136,12 @@ def _text_sheets(text: str, reading: Reading) -> list[Sheet]:
     return [Sheet("", lines or [Row(1, [""])])]
 
 
+def _heads_a_list(cells: list[str]) -> bool:
+    """As “word,frequency” does, above rows whose commas come before digits."""
+    uses = list(map(use_suggested_by, cells))
+    return len(cells) > 1 and shows_something(uses) and not any(map(is_sentence, cells))
+
+
 def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
     """In prose a comma has a space after it. In a table it has none, or else the table has known headings."""
     if not sheet.rows or sheet.separator == " ":
@@ -128,35 +150,54 @@ def _is_table(sheet: Sheet, lines: list[Row]) -> bool:
         return True
     if any(len(row.cells) > 1 and known_headings(row.cells) > 1 for row in sheet.rows[:ROWS_ABOVE_HEADER]):
         return True
+    if any(_heads_a_list(row.cells) for row in sheet.rows[: MOST_TITLES_ABOVE_A_LIST + 1]):
+        return True
     separator = re.escape(sheet.separator)
     unspaced = re.compile(rf"{separator}[^\s\d]|^\d+{separator}")
     return 2 * sum(bool(unspaced.search(line.cells[0])) for line in lines) > len(lines)
 
 
-def _column_entries(rows: list[Row], sheet_name: str, where: str, notes: list[str]) -> list[Entry] | None:
+def _column_entries(rows: list[Row], sheet_name: str, where: str, reading: Reading) -> list[Entry] | None:
     """Of a sheet with one cell in each row, and None for any other."""
     if not rows or any(row.filled != 1 for row in rows):
         return None
     lines = [Row(row.number, [cell for cell in row.cells if cell]) for row in rows]
-    entries = block_entries(lines, notes, where)
+    entries = block_entries(lines, reading.notes, where, reading.set_size)
     if role := role_named(sheet_name):
         for entry in entries:
             entry.role = role
             entry.set = ""
+            entry.is_in_plain_list = False
     return entries
 
 
 def _uses_of(table: Table, number: int, shown_name: str, reading: Reading, chosen: Mapping[str, str]) -> list[str]:
     """The use of each column, as chosen or else as guessed. The columns are listed in the reading."""
     uses = guess_uses(table)
+    if is_our_export(table):
+        reading.states_attributes = True
     for index, heading in enumerate(table.header):
         key = f"{number}-{index}"
+        if chosen.get(key) == "attribute" and uses[index] != "attribute":
+            reading.states_attributes = True
         if chosen.get(key) in USES:
             uses[index] = chosen[key]
         example = next(filter(None, table.column(index)), "")
         if example:
             reading.columns.append(FileColumn(key, shown_name, heading or f"Column {index + 1}", example, uses[index]))
     return uses
+
+
+def _has_sentences(table: Table, uses: list[str]) -> bool:
+    for index, use in enumerate(uses):
+        is_headed_so = folded(table.header[index]) in USES["sentence"].headings.split()
+        if use == "sentence" and (is_headed_so or any(map(is_sentence, table.column(index)))):
+            return True
+    return bool({"condition", "factor", "role"} & set(uses)) or uses.count("sentence") > 1
+
+
+def _lists_files(table: Table) -> bool:
+    return use_suggested_by(table.header[0]) in MEDIA and all(map(is_file_name, table.column(0)))
 
 
 def _sheet_entries(
@@ -168,13 +209,15 @@ def _sheet_entries(
     if found is None:
         if several and not role_named(sheet.name):  # It is probably a sheet of notes.
             return None
-        return _column_entries(sheet.rows, sheet.name, where, reading.notes)
+        return _column_entries(sheet.rows, sheet.name, where, reading)
     table, above = found
-    if len(table.header) == 1 and table.header[0]:
-        return _column_entries(table.rows, sheet.name, where, reading.notes)
+    if len(table.header) == 1 and table.header[0] and not _lists_files(table):
+        return _column_entries(table.rows, sheet.name, where, reading)
     uses = _uses_of(table, number, sheet.name if several else "", reading, chosen)
-    if "sentence" not in uses:
+    if not shows_something(uses):
         return None
+    if several and not role_named(sheet.name) and not _has_sentences(table, uses):
+        reading.sheets_without_sentences.append(sheet.name)
     for row in above[:3]:
         title = max(row.cells, key=len)
         reading.notes.append(f"{where} {row.number} is taken as a title: “{title[:60]}”.")

@@ -9,6 +9,8 @@ import string
 import pytest
 from playwright.sync_api import expect
 
+from experiments import limits
+from experiments.files.attributes import read_number
 from experiments.files.design import KEYS
 from experiments.limits import LARGEST_FILE, MOST_CONDITIONS, MOST_FACTORS
 from experiments.templatetags.sentences import letter
@@ -77,8 +79,31 @@ def test_conditions_have_the_same_order(editors, stored, chance, level_counts):
 
 def test_conditions_have_the_same_limit_and_letters(editors):
     assert editors("MOST_CONDITIONS") == MOST_CONDITIONS
-    for condition in range(MOST_CONDITIONS):
+    for name in ("MOST_CONDITIONS_IN_ALL", "MOST_LEVELS_BETWEEN_SETS", "MOST_ATTRIBUTES"):
+        assert editors(name) == getattr(limits, name)
+    for condition in (*range(MOST_CONDITIONS), 25, 26, 133, 399):
         assert editors("letterOf", condition) == letter(condition)
+
+
+def test_the_same_attributes_are_numbers(editors):
+    for typed in (
+        "7",
+        "007",
+        "0",
+        "-3.20",
+        "−1",
+        ".5",
+        "1.",
+        "1e-05",
+        "1e5",
+        "+3",
+        "1,5",
+        "٣",
+        "1234567890123456",
+        "x",
+    ):
+        number = read_number(typed)
+        assert editors("readAttribute", typed) == (typed if number is None else number)
 
 
 def test_sets_without_labels_get_the_same_numbers(editors, stored, chance):
@@ -106,7 +131,7 @@ def test_the_server_keeps_the_stars_as_they_are_clicked(editors, stored, chance,
     contrast = contrast_of(factors_of(2, 2), 4)
     conditions = editors("conditionsOf", contrast["factors"])
     for clicked in conditions + chance.choices(conditions, k=6):
-        contrast["starred"] = editors("starredAfterClick", contrast, clicked, SENTENCES_SHOWN[task])
+        contrast["starred"] = editors("starredAfterClick", contrast, [clicked], SENTENCES_SHOWN[task] > 1)
         assert stored(contrast, task)["starred"] == contrast["starred"]
 
 
@@ -159,7 +184,7 @@ def test_a_numbered_recording_is_traced_to_its_file(editors, api):
 
 
 def test_the_pages_have_the_same_kinds_of_item_and_limits(editors, researcher, api):
-    assert list(editors("ITEM_KINDS")) == list(KEYS.values())
+    assert set(editors("ITEM_KINDS")) == set(KEYS.values())
     created = api.post("/api/experiments/", json={"contrasts": [{"sets": [["One.", "Two."]]}]})
     researcher.goto(f"/experiments/{created.json()['id']}/sentences/")
     expect(researcher.locator(".factor-row")).to_have_count(MOST_FACTORS)

@@ -1,7 +1,6 @@
 """How other survey tools have failed their participants, tried in a real browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ..server import wait_for
@@ -9,21 +8,7 @@ from ..studies import csv_rows, design
 from ..surveys.test_around_the_trials import PROLIFIC, SONA_URL
 from ..surveys.test_places import PROLIFIC_PREVIEW
 from .conftest import begin, expect_finished, ready_trial
-
-PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
-
-
-def answer(page, times=1, key="1"):
-    seen = []
-    for _ in range(times):
-        seen += ready_trial(page)
-        page.keyboard.press(key)
-    return seen
-
-
-def assert_accessible(page):
-    found = Axe().run(page)
-    assert not found.violations_count, found.generate_report()
+from .taking import PHONE, answer, assert_accessible
 
 
 def test_offline_answers_survive_a_reload_and_the_code_waits_for_the_server(site, new_page):
@@ -115,11 +100,13 @@ def test_every_task_fits_a_small_phone_and_passes_axe(site, new_page, options, s
     assert min(int(row["response"]) for row in study.rows()) >= top
 
 
-def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page):
-    study = site.survey({"language": "he", "contrasts": [{"sets": [["Google היא חברה.", "Google חברה היא."]]}]})
+@pytest.mark.parametrize("task", ["yes-no", "slider"])
+def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page, task):
+    contrasts = [{"sets": [["Google היא חברה.", "Google חברה היא."]]}]
+    study = site.survey({"task": task, "language": "he", "contrasts": contrasts})
     page, responses = new_page(), []
     page.on("response", lambda response: responses.append(response))
-    ready_trial(begin(page, study.link))
+    begin(page, study.link).locator("#stimulus .sentence").wait_for()
     assert all(response.url.startswith(site.url) for response in responses)
     # What went over the wire, headers included.
     sizes = [response.request.sizes() for response in responses]
