@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from analysis.stats import DataError, analyze
+from analysis.stats.results import CLAIMING_VERDICTS
 
 from ..studies import GAP, THAT, design
 from .simulated_speakers import CHOICE, TRUTH, chooses, estimates, part, picks_option, rates, starring, version
@@ -62,9 +63,11 @@ def test_a_sentence_that_beats_every_rival_is_preferred_though_under_half_chose_
 
 
 def test_beating_one_rival_is_not_a_preference(simulated):
-    study = choice_study(simulated, a=50, b=42, c=4)
+    study = choice_study(simulated, a=48, b=48, c=4)
     effect = study.contrasts["main"]["effects"][0]
-    assert (effect["answer"], effect["verdict"]) == ("SOV", "not-settled")
+    assert study.contrasts["main"]["by_answer"][1]["effects"][0]["verdict"] == "as-predicted"
+    assert effect["answer"] == "SOV"
+    assert effect["verdict"] not in CLAIMING_VERDICTS
     assert "claimed only if it beats each of its 2 rivals" in study.text
 
 

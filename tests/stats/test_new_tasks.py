@@ -1,6 +1,6 @@
 """A task that the statistics have never heard of is analysed, worded, plotted and reproduced from what it says."""
 
-from dataclasses import replace
+import json
 from datetime import date
 
 import pytest
@@ -72,7 +72,8 @@ def findings(task, data):
 def test_a_new_task_is_analysed_like_a_known_one_and_reported_in_its_own_words(new, known, data, phrases):
     of_new = findings(new, data)
     of_known = findings(known, data)
-    assert of_new.result == replace(of_known.result, task=new)
+    known_json = json.dumps(of_known.result.to_json())
+    assert json.dumps(of_new.result.to_json()) == known_json.replace(f'"task": "{known}"', f'"task": "{new}"')
     assert make_file(of_new, "analysis.R") == make_file(of_known, "analysis.R")
     report = make_file(of_new, "report.html")
     for phrase in phrases:

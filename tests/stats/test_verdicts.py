@@ -18,7 +18,7 @@ from analysis.stats.random_effects import headline_effects
 from analysis.stats.results import USUAL_SMALLEST_EFFECT
 from benchmarks.calibration import LATIN, Cell, claims
 from benchmarks.populations import Even, Fitted, Uneven
-from experiments import models
+from experiments.design import document
 
 from .data import COLUMNS, data_of
 
@@ -158,7 +158,7 @@ def test_a_ceiling_that_hides_everything_is_not_negligible():
 
 
 def test_surveys_and_imports_have_the_same_usual_smallest_effect():
-    assert models.USUAL_SMALLEST_EFFECT == USUAL_SMALLEST_EFFECT
+    assert document.USUAL_SMALLEST_EFFECT == USUAL_SMALLEST_EFFECT
 
 
 def test_dissent_is_reported_where_speakers_differ_and_seldom_where_they_do_not():
