@@ -11,6 +11,7 @@ from experiments.tasks import TASKS, Task
 from ..version import VERSION
 from .descriptions import ItemList, ItemResult, Summary, TrialDetails
 from .scales import AnswerScale
+from .scatter import Scatter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -464,6 +465,7 @@ class Result:
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
+    scatters: list[Scatter] = field(default_factory=list)
 
     @property
     def task_class(self) -> type[Task]:

@@ -1,10 +1,16 @@
 """A power curve or a resampling in words and as a table."""
 
+from typing import cast
+
 from ..stats.curves import WANTED_POWER, Curve, CurvePoint
-from ..stats.results import INTERCEPT
+from ..stats.results import INTERCEPT, Scope
 from .coverage import SCOPES
 from .numbers import count, percent
 from .text_table import TextTable
+
+
+def _scope_in_words(point: CurvePoint) -> str:
+    return SCOPES[cast(Scope, point.scope)]  # It has one once it has a rate.
 
 
 def power_sentences(curve: Curve) -> list[str]:
@@ -12,12 +18,12 @@ def power_sentences(curve: Curve) -> list[str]:
     if curve.against_prediction:
         sentences.append("The pilot's effect runs the other way from your prediction.")
     quoted_points = [_point_to_quote(curve, sets) for sets in curve.set_counts]
-    scopes = {SCOPES[point.scope] for point in quoted_points if point.rate}
+    scopes = {_scope_in_words(point) for point in quoted_points if point.rate}
     for point in quoted_points:
         if point.rate:
             sentence = _chance_sentence(curve, point, point.rate.estimate)
             if len(scopes) > 1:
-                sentence += f" That would hold for {SCOPES[point.scope]}."
+                sentence += f" That would hold for {_scope_in_words(point)}."
             sentences.append(sentence)
     if len(scopes) == 1:
         sentences.append(f"The result would hold for {scopes.pop()}.")

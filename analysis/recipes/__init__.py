@@ -1,0 +1,1 @@
+"""Analyses that a researcher asks for, with menus or a formula. Needs no Django."""
