@@ -6,7 +6,7 @@ from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, ContrastResult, Scope
 from .names import quoted
 from .numbers import listed
 
-SCOPES: dict[Scope, str] = {
+SCOPES = {
     "speakers and sets": "speakers and sentence sets in general",
     "speakers": "speakers in general, for these sentences",
     "sets": "sentence sets in general, for these speakers",
