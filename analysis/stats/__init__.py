@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from .inputs import DataError
 
 if TYPE_CHECKING:
-    from .mixed import Priors, fit_mixed
+    from .mixed import Priors, estimated_means, fit_mixed, term_tests
     from .pipeline import analyze
 
-__all__ = ["DataError", "Priors", "analyze", "fit_mixed"]
-_HOMES = {"Priors": ".mixed", "fit_mixed": ".mixed", "analyze": ".pipeline"}
+__all__ = ["DataError", "Priors", "analyze", "estimated_means", "fit_mixed", "term_tests"]
+_HOMES = {"Priors": ".mixed", "fit_mixed": ".mixed", "estimated_means": ".mixed", "term_tests": ".mixed", "analyze": ".pipeline"}
 
 
 def __getattr__(name: str) -> Any:

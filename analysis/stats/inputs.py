@@ -9,6 +9,7 @@ from experiments.tasks import TASKS, Task
 from .results import StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]
+Coding = Literal["treatment", "sum", "half-sum", "helmert"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
 YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
 

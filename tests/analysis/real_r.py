@@ -9,7 +9,7 @@ import pandas as pd
 
 @functools.cache
 def has_r():
-    check = "library(lmerTest); library(ordinal)"
+    check = "library(lmerTest); library(ordinal); library(emmeans)"
     return shutil.which("Rscript") and not subprocess.run(["Rscript", "-e", check], capture_output=True).returncode
 
 

@@ -47,7 +47,7 @@ def test_names_in_any_script():
 @pytest.mark.parametrize(
     ("formula", "message"),
     [
-        ("Judgment ~ log(Order) + (1|Speaker)", r"log\(\) are not supported"),
+        ("Judgment ~ sqrt(Order) + (1|Speaker)", r"sqrt\(\) are not supported"),
         ("Judgment ~ __import__('os').system('x') + (1|Speaker)", r"__import__\(\) are not supported"),
         ("cbind(Judgment, F) ~ G + (1|Speaker)", r"cbind\(\)"),
         ("Judgment ~ F", "no random effects"),

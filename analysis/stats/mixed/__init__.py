@@ -2,5 +2,7 @@
 
 from .encoding import Priors
 from .fit import MixedFit, fit_design, fit_mixed
+from .means import estimated_means
+from .wald import term_tests
 
-__all__ = ["MixedFit", "Priors", "fit_design", "fit_mixed"]
+__all__ = ["MixedFit", "Priors", "estimated_means", "fit_design", "fit_mixed", "term_tests"]

@@ -1,16 +1,27 @@
 """From a formula and a table to the columns of a model, coded and named as R does."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, get_args
+from math import prod
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
-from ..inputs import YES_NO, DataError, Family
-from .formula import Formula, FormulaTerm
+from ..inputs import YES_NO, Coding, DataError, Family
+from .formula import Formula, FormulaTerm, Variable
+from .predictors import (
+    Categories,
+    Factor,
+    Predictor,
+    categories_of,
+    level_name,
+    numbers_of,
+    read_covariate,
+    read_factor,
+)
 
 INTERCEPT = "(Intercept)"
 MOST_COLUMNS = 500
@@ -38,6 +49,29 @@ class Grouping:
         return [name for block in self.blocks for name in block.names]
 
 
+class TermPart(NamedTuple):
+    predictor: Predictor
+    is_contrasted: bool  # If not, a factor has a column for every level.
+
+
+CodedTerm = tuple[TermPart, ...]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a design's columns came from, so that they can be worked out for other values of the predictors."""
+
+    formula: Formula
+    terms: list[CodedTerm]  # the fixed ones
+    coding: Coding
+    is_used: np.ndarray  # for each row of the data
+
+    @property
+    def predictors(self) -> list[Predictor]:
+        by_variable = {part.predictor.variable: part.predictor for term in self.terms for part in term}
+        return list(by_variable.values())
+
+
 @dataclass(frozen=True)
 class Design:
     """Everything about a model but its answers. An ordinal model's intercept stands for its thresholds."""
@@ -47,34 +81,44 @@ class Design:
     groupings: list[Grouping]
     scale_points: Sequence[Hashable] = ()
     notes: tuple[str, ...] = ()
+    source: Source | None = None  # if it was made from a formula
 
 
-@dataclass(frozen=True)
-class _Categories:
-    labels: list[Any]
-    codes: np.ndarray
-
-
-def build_design(formula: Formula, data: pd.DataFrame, family: Family) -> tuple[Design, np.ndarray]:
+def build_design(
+    formula: Formula,
+    data: pd.DataFrame,
+    family: Family,
+    coding: Coding = "treatment",
+    reference: Mapping[str, object] | None = None,
+) -> tuple[Design, np.ndarray]:
     """The design and the answers: 0 or 1, a number, or the index of a scale point."""
     if family not in get_args(Family):
         raise DataError(f"The {family} family is not supported. Use binomial, gaussian or ordinal.")
-    grouping_names = [name for group in formula.groups for name in group]
-    names = list(dict.fromkeys([formula.response, *formula.predictors, *grouping_names]))
-    table, notes = _complete_rows(data, names)
+    if coding not in get_args(Coding):
+        raise DataError(f"There is no coding called {coding}. Use {', '.join(get_args(Coding))}.")
+    table, is_used = _complete_rows(data, formula.columns)
     rows = len(table[formula.response])
-    variables = {name: _variable(name, table[name]) for name in formula.predictors}
+    notes = []
+    if rows < len(data):
+        notes.append(f"{len(data) - rows} of {len(data)} rows have a missing value and are left out.")
+    references = {column: level_name(level) for column, level in (reference or {}).items()}
+    predictors = {
+        variable: _predictor(variable, table[variable.column], data, coding, references)
+        for variable in formula.variables
+    }
+    _check_factors(formula, predictors, references)
 
     groupings = []
     for group in formula.groups:
         name = ":".join(group)
-        levels = _combined([_categories(table[column]) for column in group])
+        levels = _combined([categories_of(table[column]) for column in group])
         if len(levels.labels) < 2:
             notes.append(f"{name} has a single level, so its random effects are left out.")
         elif family == "gaussian" and len(levels.labels) == rows:
             raise DataError(f"Each level of {name} has one row, so its variation can't be told from the residual.")
         else:
-            blocks = [_columns(block.terms, variables, rows) for block in formula.random if block.group == group]
+            own_blocks = [block for block in formula.random if block.group == group]
+            blocks = [_columns(_coded(block.terms, predictors), rows) for block in own_blocks]
             groupings.append(Grouping(name, levels.labels, levels.codes, blocks))
     if not groupings:
         raise DataError(f"A mixed model needs at least two levels of {':'.join(formula.groups[0])}; the data have one.")
@@ -82,11 +126,13 @@ def build_design(formula: Formula, data: pd.DataFrame, family: Family) -> tuple[
         raise DataError("An ordinal model's thresholds are its intercept, so it can't be removed.")
     if not formula.fixed:
         raise DataError("A model with no fixed effects is not supported. Keep the intercept.")
-    answers, points = _answers(formula.response, table[formula.response], family)
-    return Design(family, _columns(formula.fixed, variables, rows), groupings, points, tuple(notes)), answers
+    outcome = _outcome(formula.outcome, table[formula.response], data, family)
+    answers, points = _answers(formula.response, outcome, family)
+    source = Source(formula, _coded(formula.fixed, predictors), coding, is_used)
+    return Design(family, _columns(source.terms, rows), groupings, points, tuple(notes), source), answers
 
 
-def _complete_rows(data: pd.DataFrame, names: list[str]) -> tuple[dict[str, Any], list[str]]:
+def _complete_rows(data: pd.DataFrame, names: list[str]) -> tuple[dict[str, Any], np.ndarray]:
     table = {}
     missing = np.zeros(len(data), bool)
     for name in names:
@@ -102,112 +148,119 @@ def _complete_rows(data: pd.DataFrame, names: list[str]) -> tuple[dict[str, Any]
     if missing.all():
         raise DataError(f"No row has a value in each of {', '.join(names)}.")
     if not missing.any():
-        return table, []
-    note = f"{missing.sum()} of {len(missing)} rows have a missing value and are left out."
-    return {name: values[~missing] for name, values in table.items()}, [note]
+        return table, ~missing
+    return {name: values[~missing] for name, values in table.items()}, ~missing
 
 
-def _categories(values: Any) -> _Categories:
-    """Levels in R's order: as declared, or else sorted without regard to case."""
-    if (
-        isinstance(values, np.ndarray)
-        and values.dtype.kind == "i"
-        and 0 <= values.min() <= values.max() < 4 * len(values)
-    ):
-        present = np.bincount(values) > 0
-        return _Categories(present.nonzero()[0].tolist(), (present.cumsum() - 1)[values])
-    codes, found = pd.factorize(values, sort=isinstance(values, pd.Categorical))
-    labels = found.tolist()
-    if isinstance(values, pd.Categorical):
-        return _Categories(labels, codes)
-    if values.dtype.kind in "iufb":
-        keys = labels
-    else:
-        keys = [(str(label).casefold(), str(label).swapcase()) for label in labels]
-    order = sorted(range(len(labels)), key=keys.__getitem__)
-    return _Categories([labels[index] for index in order], np.argsort(order)[codes])
-
-
-def _combined(parts: list[_Categories]) -> _Categories:
+def _combined(parts: list[Categories]) -> Categories:
     combined = parts[0]
     for part in parts[1:]:
         size = len(part.labels)
         pairs, codes = np.unique(combined.codes * size + part.codes, return_inverse=True)
-        combined = _Categories([f"{combined.labels[pair // size]}:{part.labels[pair % size]}" for pair in pairs], codes)
+        combined = Categories([f"{combined.labels[pair // size]}:{part.labels[pair % size]}" for pair in pairs], codes)
     return combined
 
 
-def _numbers(name: str, values: Any) -> np.ndarray:
-    try:
-        numbers = np.asarray(values, dtype=float)
-    except TypeError, ValueError:
-        text = next(value for value in values if pd.isna(pd.to_numeric(str(value), errors="coerce")))
-        raise DataError(f"{name} must hold numbers, but has “{text}”.") from None
-    if values.dtype.kind not in "iub" and not np.abs(numbers).max() < 1e100:
-        raise DataError(f"{name} has an infinite or enormous value.")
-    return numbers
+def _predictor(
+    variable: Variable, values: Any, data: pd.DataFrame, coding: Coding, reference: Mapping[str, str]
+) -> Predictor:
+    is_text = values.dtype.kind not in "iuf"
+    if variable.outermost == "factor" or (is_text and not variable.calls):
+        return read_factor(variable, values, coding, reference.get(variable.column))
+    return read_covariate(variable, values, data[variable.column].values if variable.calls else values)
 
 
-def _variable(name: str, values: Any) -> np.ndarray | _Categories:
-    if values.dtype.kind in "iuf":
-        return _numbers(name, values)
-    categories = _categories(values)
-    if len(categories.labels) < 2:
-        raise DataError(f"{name} is “{categories.labels[0]}” in every row, so it can't be a predictor.")
-    if values.dtype.kind == "b":
-        return _Categories(["FALSE", "TRUE"], categories.codes)
-    return categories
+def _check_factors(formula: Formula, predictors: dict[Variable, Predictor], reference: Mapping[str, str]) -> None:
+    factors = {variable for variable, predictor in predictors.items() if isinstance(predictor, Factor)}
+    for column in reference:
+        if column not in {variable.column for variable in factors}:
+            raise DataError(f"{column} has a reference level, but is not a factor in the formula.")
+    fixed = {variable for term in formula.fixed for variable in term}
+    as_factors = {variable.column for variable in fixed & factors}
+    for variable in fixed - factors:
+        if variable.column in as_factors:
+            raise DataError(f"{variable.column} is in the formula both as a number and as a factor. Keep one.")
 
 
-def _columns(terms: Sequence[FormulaTerm], variables: dict[str, np.ndarray | _Categories], rows: int) -> Columns:
-    names: list[str] = []
-    values: list[np.ndarray] = []
+def _coded(terms: Sequence[FormulaTerm], predictors: dict[Variable, Predictor]) -> list[CodedTerm]:
+    coded = []
     has_baseline = () in terms
+    column_count = 0
     for position, term in enumerate(terms):
         parts = []
-        width = 1
-        for name in term:
-            variable = variables[name]
-            if isinstance(variable, np.ndarray):
-                parts.append([(name, variable)])
-                continue
-            # R's rule: a factor gives up its first level only where a simpler term already stands for it.
-            rest = set(term) - {name}
-            covered = any(rest <= set(other) for other in terms[:position]) if rest else has_baseline
-            has_baseline = has_baseline or not rest
-            coded_levels = list(enumerate(variable.labels))
-            if covered:
-                del coded_levels[0]
-            width *= len(coded_levels)
-            if len(names) + width > MOST_COLUMNS:
-                raise DataError(
-                    f"With {name}'s {len(variable.labels)} levels, the model has over {MOST_COLUMNS} columns."
-                )
-            parts.append([(f"{name}{label}", variable.codes == code) for code, label in coded_levels])
-        for combination in product(*reversed(parts)):
-            names.append(":".join(label for label, _ in reversed(combination)) or INTERCEPT)
-            column = combination[0][1] if combination else np.ones(rows)
-            for _, other in combination[1:]:
-                column = column * other
-            values.append(column)
-    return Columns(names, np.array(values, dtype=float))
+        for variable in term:
+            predictor = predictors[variable]
+            # R's rule: a factor gives up a level only where a simpler term already stands for it.
+            rest = set(term) - {variable}
+            is_covered = any(rest <= set(other) for other in terms[:position]) if rest else has_baseline
+            if isinstance(predictor, Factor) and not rest:
+                has_baseline = True
+            parts.append(TermPart(predictor, is_covered))
+        widths = [len(part.predictor.suffixes(part.is_contrasted)) for part in parts]
+        column_count += prod(widths)
+        if column_count > MOST_COLUMNS:
+            widest = parts[widths.index(max(widths))].predictor
+            raise DataError(
+                f"With {widest.variable.label}'s {len(widest.settings)} levels, the model has over {MOST_COLUMNS} "
+                "columns."
+            )
+        coded.append(tuple(parts))
+    return coded
+
+
+def multiplied(parts: Sequence[np.ndarray], rows: int) -> np.ndarray:
+    """Each part is [column, row]. Gives every product of one column from each, the first part's changing fastest."""
+    columns = np.ones((1, rows))
+    for part in parts:
+        columns = (part[:, None] * columns).reshape(-1, rows)
+    return columns
+
+
+def _columns(terms: list[CodedTerm], rows: int) -> Columns:
+    names: list[str] = []
+    values = []
+    for term in terms:
+        labels = [
+            [predictor.variable.label + suffix for suffix in predictor.suffixes(is_contrasted)]
+            for predictor, is_contrasted in term
+        ]
+        names += [":".join(reversed(combination)) or INTERCEPT for combination in product(*reversed(labels))]
+        values.append(multiplied([predictor.columns(is_contrasted) for predictor, is_contrasted in term], rows))
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise DataError(f"Two coefficients would both be called {repeated}. Rename a column, or change the coding.")
+    return Columns(names, np.concatenate(values))
+
+
+def _outcome(variable: Variable, values: Any, data: pd.DataFrame, family: Family) -> Any:
+    """The response after its functions."""
+    if not variable.calls:
+        return values
+    if variable.outermost != "factor":
+        if family != "gaussian":
+            raise DataError(f"{variable.label} is a continuous response, so it needs the gaussian family.")
+        return read_covariate(variable, values, data[variable.column].values).columns(False)[0]
+    if family == "gaussian":
+        raise DataError(f"{variable.label} is a set of categories, so it needs the ordinal or the binomial family.")
+    categories = categories_of(values)
+    return pd.Categorical.from_codes(categories.codes, pd.Index(map(level_name, categories.labels)))
 
 
 def _answers(name: str, values: Any, family: Family) -> tuple[np.ndarray, list[Any]]:
     if family == "gaussian":
-        return _numbers(name, values), []
+        return numbers_of(name, values), []
     if family == "ordinal":
-        points = _categories(values if isinstance(values, pd.Categorical) else _numbers(name, values))
+        points = categories_of(values if isinstance(values, pd.Categorical) else numbers_of(name, values))
         if len(points.labels) > MOST_SCALE_POINTS:
             raise DataError(f"{name} has {len(points.labels)} different values, too many for an ordinal model.")
         return points.codes.astype(float), [f"{x:g}" if isinstance(x, float) else x for x in points.labels]
     if values.dtype.kind in "iufb":
-        numbers = _numbers(name, values)
+        numbers = numbers_of(name, values)
         is_neither = numbers * (1 - numbers) != 0
         if is_neither.any():
             raise DataError(f"A binomial response must be 0 or 1, but {name} has {numbers[is_neither][0]:g}.")
         return numbers, []
-    found = _categories(values)
+    found = categories_of(values)
     words = [str(label).strip().casefold() for label in found.labels]
     for pair in (*YES_NO, ("0", "1")):
         if set(words) <= set(pair):

@@ -1,5 +1,6 @@
 """A fitted mixed model, and what can be asked of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -7,12 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..inputs import DataError, Family
+from ..inputs import Coding, DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
 from .formula import parse_formula
 from .kernel.problem import FittingProblem
 from .kernel.search import Optimum
+from .nesting import has_same_rows, is_nested
 from .optimum import find_optimum, is_singular
 from .separation import is_separated
 from .uncertainty import Uncertainty, measure_uncertainty, uncertainty_given_variances
@@ -177,6 +179,14 @@ class MixedFit:
             notes.append("The search did not converge, so these estimates may not be the best. Try a simpler model.")
         return notes
 
+    @property
+    def aic(self) -> float:
+        return 2 * self.parameter_count - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return float(np.log(len(self.answers)) * self.parameter_count - 2 * self.log_likelihood)
+
     def simulate(self, generator: np.random.Generator) -> np.ndarray:
         """Answers to the same design from new speakers and sets, coded as `answers` is."""
         thresholds = self._encoding.thresholds
@@ -213,28 +223,18 @@ class MixedFit:
     def compare(self, other: MixedFit) -> LikelihoodRatioTest:
         """The likelihood-ratio test between this model and one that it contains or is contained in."""
         small, large = sorted([self, other], key=lambda fit: fit.parameter_count)
-        if self.design.family != other.design.family or not np.array_equal(self.answers, other.answers):
+        if not has_same_rows(self.design, other.design) or not np.array_equal(self.answers, other.answers):
             raise DataError("Models can be compared only when they are fitted to the same answers.")
-        if (self.reml or other.reml) and (self.reml != other.reml or self.terms != other.terms):
+        same_fixed = np.array_equal(self.design.fixed.values, other.design.fixed.values)
+        if (self.reml or other.reml) and (self.reml != other.reml or not same_fixed):
             raise DataError("REML fits with different fixed effects can't be compared. Fit both with reml=False.")
         if self.priors != other.priors:
             raise DataError("Models can be compared only when they have the same priors.")
         df = large.parameter_count - small.parameter_count
-        if not df or not small._is_within(large):
+        if not df or not is_nested(small.design, large.design):
             raise DataError("A likelihood-ratio test needs one model to be a simpler version of the other.")
         statistic = max(2 * (large.log_likelihood - small.log_likelihood), 0.0)
         return LikelihoodRatioTest(statistic, df, float(special.chdtrc(df, statistic)))
-
-    def _random_terms(self) -> set[tuple[str, str]]:
-        return {(grouping.name, term) for grouping in self.design.groupings for term in grouping.terms}
-
-    def _is_within(self, other: MixedFit) -> bool:
-        if not self._random_terms() <= other._random_terms():
-            return False
-        x = self._problem.x
-        wider = other._problem.x
-        projected = x @ wider.T @ wider / x.shape[1]
-        return np.allclose(projected, x, atol=1e-6)
 
     def __repr__(self) -> str:
         heading = (
@@ -253,9 +253,11 @@ def fit_mixed(
     *,
     reml: bool = False,
     priors: Priors | bool | None = None,
+    coding: Coding = "treatment",
+    reference: Mapping[str, object] | None = None,
 ) -> MixedFit:
     """Fit a mixed model written in lme4's syntax, by maximum likelihood unless REML or priors are asked for."""
-    design, answers = build_design(parse_formula(formula), data, family)
+    design, answers = build_design(parse_formula(formula), data, family, coding, reference)
     if priors is True:
         priors = Priors()
     return fit_design(design, answers, reml=reml, priors=priors or None)
