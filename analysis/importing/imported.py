@@ -53,14 +53,16 @@ class Imported:
         if any(claim.starred or claim.choice for claim in self.claims):
             notes.append(PREDICTION_NOTE)
         roles = is_target(self.rows, self.claims).map({True: "target", False: "filler"})
+        rows = self.rows.assign(role=roles)
         return JudgmentFrame(
-            self.rows.assign(role=roles),
+            rows,
             self.claims,
             self.mapping.task,
             stated_range=self.mapping.stated_range,
             smallest_effect=self.mapping.smallest_effect,
             notes=notes,
             simulated=self.source.facts.simulated,
+            joined=rows,
         )
 
     def cells(self) -> Iterator[Cell]:

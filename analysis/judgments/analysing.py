@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from experiments.tasks import TASKS
-
 from ..stats.inputs import Claim, DataError
 from ..stats.layout import Layout
 from ..stats.pipeline import analyse_claims
@@ -34,7 +32,7 @@ def _analysed(judgments: JudgmentFrame) -> tuple[pd.DataFrame, list[Claim]]:
 
 def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None = None) -> Result:
     rows, claims = _analysed(judgments)
-    answer_range = judgments.stated_range or observed_range(rows["response"], TASKS[judgments.task])
+    answer_range = judgments.stated_range or observed_range(rows["response"], judgments.task_class)
     result = analyse_claims(
         rows, claims, judgments.task, answer_range, judgments.smallest_effect, report, judgments.layout
     )

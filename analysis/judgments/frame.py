@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from experiments.tasks import TASKS, Task
+
 from ..stats.inputs import Claim
 from ..stats.layout import Layout
 from ..stats.results import USUAL_SMALLEST_EFFECT
@@ -29,6 +31,18 @@ class JudgmentFrame:
     notes: list[str] = field(default_factory=list)  # shown above the result
     simulated: bool = False
     layout: Layout | None = None
+    factor_columns: dict[str, str] = field(default_factory=dict)  # what a survey's CSV calls each factor
+    # For recipes: the same rows under the same index, with every column of the CSV. Numbers are floats, labels are
+    # categories, and blanks are missing.
+    joined: pd.DataFrame | None = None
+    part_responses: dict[str, str] = field(default_factory=dict)  # the part of each of its columns response_PART
+
+    @property
+    def task_class(self) -> type[Task]:
+        return TASKS[self.task]
+
+    def csv_name(self, column: str) -> str:
+        return survey_column(column, self.factor_columns)
 
 
 def survey_column(name: str, factor_columns: dict[str, str]) -> str:

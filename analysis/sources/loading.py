@@ -1,5 +1,6 @@
 """An experiment's table of judgments."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from operator import itemgetter
 
@@ -8,12 +9,13 @@ import pandas as pd
 from experiments.design.document import Role
 from experiments.design.materials import Materials
 from experiments.models import Experiment
-from surveys.records.judgments import JudgmentTable
+from surveys.records.judgments import JudgmentTable, Row
 
 from ..judgments.frame import JudgmentFrame, survey_column
 from ..stats.inputs import Claim
 from ..stats.layout import Layout
 from .designs import claim_of
+from .joining import levels_in_design, responses_by_part, typed
 from .layouts import layout_of
 
 ALWAYS_ANALYSED = (
@@ -30,19 +32,42 @@ ALWAYS_ANALYSED = (
 )
 
 
-def judgments_of(experiment: Experiment, counted: list[int]) -> JudgmentFrame:
-    """`counted` has the numbers of a survey's participants whose answers count. In an import, everyone's do."""
+def judgments_of(experiment: Experiment, counted: list[int], whole: bool = False) -> JudgmentFrame:
+    """`counted` has the numbers of a survey's participants whose answers count. In an import, everyone's do.
+
+    A recipe needs them `whole`, which adds the joined table.
+    """
     if experiment.imported:
         return experiment.dataset.unpacked().judgments
-    return _survey_judgments(experiment, counted)
-
-
-def _survey_judgments(experiment: Experiment, counted: list[int]) -> JudgmentFrame:
     table = JudgmentTable(experiment)
+    if not whole:
+        return _survey_judgments(table, table.rows(), counted)
+    all_rows = list(table.rows())
+    return _with_joined(_survey_judgments(table, all_rows, counted), table, all_rows)
+
+
+def _with_joined(judgments: JudgmentFrame, table: JudgmentTable, all_rows: list[Row]) -> JudgmentFrame:
+    assert judgments.layout
+    levels = levels_in_design(table.materials, table.factor_columns)
+    levels[judgments.csv_name("part")] = [part.name for part in judgments.layout.parts if part.name]
+    levels |= {judgments.csv_name(one.column): one.levels for one in judgments.layout.groupings}
+    index = judgments.rows.index
+    joined = typed(pd.DataFrame([all_rows[place] for place in index], index, table.columns), levels)
+    part_responses = {}
+    for part, responses in responses_by_part(joined, judgments.csv_name("part")).items():
+        name = f"response_{part}"
+        if name not in joined:
+            joined[name] = responses
+            part_responses[name] = part
+    return replace(judgments, joined=joined, part_responses=part_responses)
+
+
+def _survey_judgments(table: JudgmentTable, all_rows: Iterable[Row], counted: list[int]) -> JudgmentFrame:
+    experiment = table.experiment
     materials = table.materials
     layout = layout_of(materials)
     factor_columns = {factor: f"factor{index}" for index, factor in enumerate(table.factor_columns)}
-    rows = _analysed_columns(table, layout, factor_columns)
+    rows = _analysed_columns(table, all_rows, layout, factor_columns)
     rows = rows[rows["role"] != Role.PRACTICE]
     rows = rows.assign(
         set=_sets(rows, materials),
@@ -63,10 +88,13 @@ def _survey_judgments(experiment: Experiment, counted: list[int]) -> JudgmentFra
         smallest_effect=experiment.design.smallest_effect,
         simulated=experiment.simulated,
         layout=layout,
+        factor_columns=table.factor_columns,
     )
 
 
-def _analysed_columns(table: JudgmentTable, layout: Layout, factor_columns: dict[str, str]) -> pd.DataFrame:
+def _analysed_columns(
+    table: JudgmentTable, all_rows: Iterable[Row], layout: Layout, factor_columns: dict[str, str]
+) -> pd.DataFrame:
     """Under names that no factor or attribute can take."""
     wanted = [*ALWAYS_ANALYSED, *(grouping.column for grouping in layout.groupings)]
     wanted += [follow_up.column for part in layout.parts for follow_up in part.follow_ups]
@@ -79,7 +107,7 @@ def _analysed_columns(table: JudgmentTable, layout: Layout, factor_columns: dict
     names = {survey_column(name, table.factor_columns): name for name in wanted}
     names |= {table.factor_columns[factor]: name for factor, name in factor_columns.items()}
     pick = itemgetter(*map(table.columns.index, names))
-    return pd.DataFrame(map(pick, table.rows()), columns=list(names.values()))
+    return pd.DataFrame(map(pick, all_rows), columns=list(names.values()))
 
 
 def _sets(rows: pd.DataFrame, materials: Materials) -> pd.Categorical:

@@ -8,8 +8,10 @@ import msgspec
 
 from experiments.tasks import TASKS, Task
 
+from ..recipes.recipe import Recipe
 from ..version import VERSION
 from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .preparation import Preparation
 from .scales import AnswerScale
 from .scatter import Scatter
 
@@ -466,6 +468,8 @@ class Result:
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
     scatters: list[Scatter] = field(default_factory=list)
+    recipe: Recipe | None = None
+    preparation: Preparation | None = None  # unless it is the analysis that the design implies
 
     @property
     def task_class(self) -> type[Task]:

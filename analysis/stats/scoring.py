@@ -22,15 +22,18 @@ def scored(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
         if scale.is_logged:
             score[is_on_scale] = np.log(score[is_on_scale])
         if scale.has_ratings and is_on_scale.any():
-            z_score[is_on_scale] = _z_scores(table[is_on_scale], score[is_on_scale])
+            z_score[is_on_scale] = z_scores_in(table[is_on_scale], score[is_on_scale])
     is_answered = ~np.isnan(score)
     if "answer" in table:
         is_answered |= table["answer"].notna().to_numpy()
     return table.assign(score=score, z_score=z_score, is_answered=is_answered)
 
 
-def _z_scores(table: pd.DataFrame, score: np.ndarray) -> np.ndarray:
+def z_scores_in(table: pd.DataFrame, score: np.ndarray, is_baseline: pd.Series | None = None) -> np.ndarray:
+    """Against all of each person's answers, or only those in the baseline."""
     counted = table["response"].notna()
+    if is_baseline is not None:
+        counted &= is_baseline
     if "order" in table:  # A sentence that serves two contrasts has two rows, but was judged once.
         trial = ["participant", "order", "response"]
         repeats_another_contrast = table.duplicated(trial) & ~table.duplicated([*trial, "contrast"])

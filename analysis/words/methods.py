@@ -8,6 +8,7 @@ from .analysis_methods import analysis_sentences
 from .findings import sentence_case
 from .names import condition_name, named, quoted
 from .numbers import count, listed
+from .preparation import preparation_sentences
 from .procedure import BackgroundTally, Dealing, Procedure
 from .survey_parts import group_sentences, part_sentences
 from .verdicts import caveats
@@ -19,6 +20,7 @@ def methods_paragraph(result: Result, procedure: Procedure | None) -> str:
     if result.participants:
         sentences += _materials(result, procedure)
     sentences += _task(result, procedure)
+    sentences += preparation_sentences(result)
     sentences += analysis_sentences(result)
     sentences.append(f"The analysis was made with MiniJudge {result.version}.")
     return " ".join(sentences)

@@ -1,0 +1,24 @@
+"""From a recipe to its result. This loads the model engine."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..judgments.analysing import result_of
+from ..judgments.frame import JudgmentFrame
+from ..stats.results import Result
+from .recipe import Recipe
+from .rows import prepared
+
+
+def run_recipe(judgments: JudgmentFrame, recipe: Recipe, report: Callable[[float], None] | None = None) -> Result:
+    """The judgments must have been loaded whole. A DataError says what to change."""
+    if recipe == Recipe(name=recipe.name):
+        return replace(result_of(judgments, report), recipe=recipe)
+    ready = prepared(judgments, recipe)
+    if recipe.formula:
+        from .formula import formula_result
+
+        result = formula_result(judgments, ready, recipe, report)
+    else:
+        result = result_of(replace(judgments, rows=judgments.rows.loc[ready.rows.index]), report)
+    return replace(result, recipe=recipe, preparation=ready.record, notes=[*result.notes, *ready.notes])
