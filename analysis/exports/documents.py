@@ -21,6 +21,7 @@ from ..words.references import references_for
 from ..words.verdicts import caveats
 from .item_tables import document_items, items_csv
 from .latex import tables_document
+from .r_menus import menu_script
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
@@ -107,7 +108,8 @@ def _tables(findings: Findings) -> str:
 
 
 def _r_script(findings: Findings) -> str:
-    return r_script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
+    script = menu_script if findings.result.preparation else r_script
+    return script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
 
 
 def _items(findings: Findings) -> str:

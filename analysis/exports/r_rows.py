@@ -21,7 +21,11 @@ def column(name: str) -> str:
 
 
 def preparation_lines(
-    result: Result, file_name: str, participants: Sequence[int] | None, used: Iterable[str] = ()
+    result: Result,
+    file_name: str,
+    participants: Sequence[int] | None,
+    used: Iterable[str] = (),
+    before_filters: Iterable[str] = (),
 ) -> list[str]:
     """`used` names the columns that the rest of the script reads. Each is numbers or text, and NA where blank."""
     recipe = result.recipe
@@ -33,7 +37,8 @@ def preparation_lines(
         *_reading(result, file_name, participants),
         *_other_parts(record, used),
         *_numbers(record, used),
-        *_z_scores(recipe, record),
+        *before_filters,
+        *(z_score_lines(recipe, record) if recipe.transform.startswith("z-score") else []),
         *(line for wanted in recipe.rows for line in _filter(wanted, record)),
         *_transform(recipe, record),
     ]
@@ -79,15 +84,16 @@ def _numbers(record: Preparation, used: list[str]) -> Iterator[str]:
         yield 'd$rt_ms[d$outcome != "answered"] <- NA'
 
 
-def _z_scores(recipe: Recipe, record: Preparation) -> Iterator[str]:
-    if not recipe.transform.startswith("z-score"):
-        return
+def z_score_lines(recipe: Recipe, record: Preparation) -> Iterator[str]:
+    """They add the column .z_score."""
     score = column(recipe.response)
     if recipe.response not in record.numeric_columns:
         score = f"suppressWarnings(as.numeric({score}))"
-    if record.is_logged:
-        score = f"log(ifelse({score} > 0, {score}, NA))"
     yield f"score <- {score}"
+    if record.logged_parts:
+        in_parts = f"{column(record.part_column)} %in% {literal(record.logged_parts)}"
+        yield f"logged <- {in_parts if record.parts_by_scale else 'TRUE'}"
+        yield "score[logged] <- log(ifelse(score[logged] > 0, score[logged], NA))"
     yield "person <- d$participant"
     for number, parts in enumerate(record.parts_by_scale, 1):
         yield f"on_scale <- {column(record.part_column)} %in% {literal(parts)}"

@@ -10,6 +10,7 @@ from ..words.coverage import coverage_notes
 from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
 from ..words.numbers import count
+from ..words.recipe_effects import adjustment_notes
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
 
@@ -55,7 +56,8 @@ class SummarySection:
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
-    notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes, to_generalise(contrast)]
+    notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes]
+    notes += [*adjustment_notes(contrast), to_generalise(contrast)]
     return [note for note in notes if note]
 
 

@@ -19,7 +19,7 @@ from .frame import JudgmentFrame
 ANALYSED_COLUMNS = ("participant", "order", "contrast", "set", "response", "role")
 
 
-def _analysed(judgments: JudgmentFrame) -> tuple[pd.DataFrame, list[Claim]]:
+def in_standard_form(judgments: JudgmentFrame) -> tuple[pd.DataFrame, list[Claim]]:
     """A file loses its further columns, and its factors their names, which the statistics may use for their own."""
     if judgments.layout:
         return judgments.rows, judgments.claims
@@ -31,7 +31,7 @@ def _analysed(judgments: JudgmentFrame) -> tuple[pd.DataFrame, list[Claim]]:
 
 
 def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None = None) -> Result:
-    rows, claims = _analysed(judgments)
+    rows, claims = in_standard_form(judgments)
     answer_range = judgments.stated_range or observed_range(rows["response"], judgments.task_class)
     result = analyse_claims(
         rows, claims, judgments.task, answer_range, judgments.smallest_effect, report, judgments.layout
@@ -46,7 +46,7 @@ def result_of(judgments: JudgmentFrame, report: Callable[[float], None] | None =
 
 def study_of(judgments: JudgmentFrame, contrast: int) -> Study:
     """One contrast's answers, for a pilot or for resampling."""
-    rows, claims = _analysed(judgments)
+    rows, claims = in_standard_form(judgments)
     claim = claims[contrast]
     layout = judgments.layout or Layout.of_one_part(AnswerScale(judgments.task), [claim.name])
     if not any(claim.name in part.contrasts for part in layout.parts):

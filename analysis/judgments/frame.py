@@ -8,7 +8,7 @@ from experiments.tasks import TASKS, Task
 
 from ..stats.inputs import Claim
 from ..stats.layout import Layout
-from ..stats.results import USUAL_SMALLEST_EFFECT
+from ..stats.results import USUAL_SMALLEST_EFFECT, StudyFactor
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ class JudgmentFrame:
     @property
     def task_class(self) -> type[Task]:
         return TASKS[self.task]
+
+    @property
+    def factors(self) -> list[StudyFactor]:
+        return [factor for claim in self.claims for factor in claim.factors]
 
     def csv_name(self, column: str) -> str:
         return survey_column(column, self.factor_columns)

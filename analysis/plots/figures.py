@@ -36,12 +36,12 @@ def _answer_axis(contrast: ContrastResult) -> Axis:
     task = contrast.task_class
     low, high = contrast.answer_scale.answer_range
     if task.is_logged():
-        return LogAxis(low, high, task.heading)
+        return LogAxis(low, high, contrast.answer_scale.heading)
     if not contrast.binary:
-        return Axis(low, high, sentence_case(task.measure.removeprefix("the ")))
+        return Axis(low, high, sentence_case(contrast.answer_scale.measure().removeprefix("the ")))
     if task.compares or task.has_options:
         return Axis(0, 1, f"Chose {chosen_answer(contrast)}", percent)
-    return Axis(0, 1, task.heading, percent)
+    return Axis(0, 1, contrast.answer_scale.heading, percent)
 
 
 def _even_split(contrast: ContrastResult) -> float | None:

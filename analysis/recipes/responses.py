@@ -21,6 +21,8 @@ RESPONSE_TIME = "rt_ms"
 STUDIED_ROLES = ("target", "item")
 MOST_POINTS = 11
 MOST_OPTIONS = 12
+SUBJECTS = {"response": "answer", RESPONSE_TIME: "response time in ms"}
+SHARES = {"question_correct": "share of right answers", "question_reply": "share of yeses to the question"}
 
 
 def layout_in(judgments: JudgmentFrame) -> Layout:
@@ -62,7 +64,7 @@ def _apparent_scale(answers: pd.Series) -> AnswerScale:
         return AnswerScale(YesNo.name)
     has_points = (given % 1 == 0).all() and given.max() - given.min() < MOST_POINTS
     task = Likert if has_points else Slider
-    return AnswerScale(task.name, (float(given.min()), float(given.max())))
+    return AnswerScale(task.name, _range_of(given))
 
 
 def made_binary(answers: pd.Series, recipe: Recipe) -> pd.Series:
@@ -92,7 +94,7 @@ def z_scored(judgments: JudgmentFrame, answers: pd.Series, scales: dict[str, Ans
     rows = judgments.rows
     z_scores = pd.Series(np.nan, rows.index)
     for scale, parts in parts_by_scale(scales).items():
-        if not scale.has_numbers:
+        if not scale.has_ratings:
             continue
         on_scale = rows[parts_of_rows(judgments).isin(parts) & answers.notna() & rows["participant"].notna()]
         if on_scale.empty:
@@ -110,10 +112,54 @@ def parts_by_scale(scales: dict[str, AnswerScale]) -> dict[AnswerScale, list[str
     return {scale: [part for part, own in scales.items() if own == scale] for scale in scales.values()}
 
 
+def is_judgment_or_time(judgments: JudgmentFrame, column: str) -> bool:
+    """People use a scale, and take their time, in their own ways. So such answers are usually z-scored."""
+    is_reply = any(follow_up_in(part, column) for part in layout_in(judgments).parts)
+    return is_reply or column in ("response", RESPONSE_TIME, *judgments.part_responses)
+
+
+def refuse_zero_on_log_scale(answers: pd.Series, parts: pd.Series, scales: dict[str, AnswerScale]) -> None:
+    logarithms(answers[parts.isin([part for part, scale in scales.items() if scale.is_logged])])
+
+
 def transformed_scale(scale: AnswerScale, answers: pd.Series, recipe: Recipe) -> AnswerScale:
-    """`answers` are those after the transform."""
+    """`answers` are those after the transform. The scale says what their mean is called, if the task can't."""
+    subject = _subject(recipe.response)
     if recipe.transform == "binary":
-        return AnswerScale(YesNo.name)
-    if recipe.transform in ("usual", "raw"):
+        return AnswerScale(YesNo.name, quantity=f"share of {_counted_as_yes(recipe)}")
+    if recipe.transform == "raw" and scale.is_logged:
+        highest = float(pd.to_numeric(answers, errors="coerce").max())
+        return AnswerScale(Slider.name, (0, highest), quantity=f"mean {subject}")
+    if recipe.transform not in ("usual", "raw"):
+        quantity = f"mean log {subject}" if recipe.transform == "log" else "mean z-score"
+        return AnswerScale(Slider.name, _range_of(answers), quantity=quantity)
+    if recipe.response == "response" or not scale.has_numbers:
         return scale
-    return replace(AnswerScale(Slider.name), answer_range=(float(answers.min()), float(answers.max())))
+    if scale.is_logged:
+        return as_geometric(scale, recipe)
+    if scale.has_shares:
+        return replace(scale, quantity=SHARES.get(recipe.response, f"share of 1s in {recipe.response}"))
+    return replace(scale, quantity=f"mean {subject}")
+
+
+def as_geometric(scale: AnswerScale, recipe: Recipe) -> AnswerScale:
+    return replace(scale, task=Magnitude.name, quantity=f"geometric mean {_subject(recipe.response)}")
+
+
+def _subject(column: str) -> str:
+    if column.startswith("reply_"):
+        return f"answer to “{column.removeprefix('reply_')}”"
+    return SUBJECTS.get(column, column)
+
+
+def _counted_as_yes(recipe: Recipe) -> str:
+    if recipe.yes_from is not None:
+        return f"answers of {recipe.yes_from:.15g} or more"
+    return "answers of " + " or ".join(f"“{label}”" for label in recipe.yes)
+
+
+def _range_of(numbers: pd.Series) -> tuple[float, float]:
+    """One that has some width."""
+    low = float(numbers.min())
+    high = float(numbers.max())
+    return (low, high) if low < high else (low - 1, high + 1)

@@ -20,6 +20,7 @@ class Prepared:
     # missing where there was no answer. A model leaves out those rows, and any that lack one of its predictors.
     rows: pd.DataFrame
     scales: dict[str, AnswerScale]  # of that column, for each part that has answers left
+    given: pd.Series  # that column before the filters and the transform
     record: Preparation
     notes: list[str]  # for the researcher
 
@@ -41,7 +42,8 @@ def prepared(judgments: JudgmentFrame, recipe: Recipe) -> Prepared:
     scales = responses.scales_by_part(judgments, given)
     answers = _transformed(judgments, given, kept.index, scales, recipe)
 
-    answered_parts = set(responses.parts_of_rows(judgments)[answers.dropna().index])
+    is_answered = answers.notna()
+    answered_parts = set(responses.parts_of_rows(judgments)[answers.index[is_answered]])
     remaining = {part: scale for part, scale in scales.items() if part in answered_parts}
     is_z_scored = recipe.transform.startswith("z-score")
     by_scale = responses.parts_by_scale(scales)
@@ -55,14 +57,34 @@ def prepared(judgments: JudgmentFrame, recipe: Recipe) -> Prepared:
         part_column=judgments.csv_name("part") if judgments.layout else "",
         parts_by_scale=list(by_scale.values()) if len(by_scale) > 1 else [],
         part_responses=judgments.part_responses,
+        predicting_parts=_predicting_parts(judgments, recipe),
+        pooled_groups=_pooled_groups(judgments, recipe),
+        logged_parts=[part for part, scale in scales.items() if scale.is_logged],
         is_logged=recipe.transform == "log" or (is_z_scored and any(one.is_logged for one in remaining.values())),
     )
     return Prepared(
         rows=kept.assign(**{recipe.response: answers}),
-        scales={part: responses.transformed_scale(scale, answers, recipe) for part, scale in remaining.items()},
+        scales={
+            part: responses.transformed_scale(scale, answers[is_answered], recipe) for part, scale in remaining.items()
+        },
+        given=given,
         record=record,
         notes=_absent_values(whole, recipe.rows),
     )
+
+
+def _predicting_parts(judgments: JudgmentFrame, recipe: Recipe) -> list[str]:
+    """In its own part, such a covariate would be the response itself."""
+    if recipe.response != "response":
+        return []
+    return [part for name, part in judgments.part_responses.items() if name in recipe.covariates]
+
+
+def _pooled_groups(judgments: JudgmentFrame, recipe: Recipe) -> list[str]:
+    if recipe.groups is None or judgments.layout is None:
+        return []
+    named = set(recipe.groups)
+    return [one.name for one in judgments.layout.groupings if not named & {one.column, f"about_{one.name}"}]
 
 
 def _has_outcomes(rows: pd.DataFrame) -> bool:
@@ -124,7 +146,10 @@ def _transformed(
         return responses.logarithms(answers)
     if recipe.transform.startswith("z-score"):
         numbers_in(answers, "A z-score")
-        return responses.z_scored(judgments, given, scales, recipe)[kept]
+        z_scores = responses.z_scored(judgments, given, scales, recipe)[kept]
+        if answers.notna().any() and z_scores.isna().all():
+            raise DataError(f"Z-scores are for ratings, and {given.name} has {some_values(answers)}. Use it as it is.")
+        return z_scores
     if answers.dtype == object:  # Where parts differ in task, the filters may have left only numbers.
         with suppress(DataError):
             return numbers_in(answers, "")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..judgments.analysing import result_of
 from ..judgments.frame import JudgmentFrame
 from ..stats.results import Result
+from .menus import menu_result
 from .recipe import Recipe
 from .rows import prepared
 
@@ -15,10 +16,12 @@ def run_recipe(judgments: JudgmentFrame, recipe: Recipe, report: Callable[[float
     if recipe == Recipe(name=recipe.name):
         return replace(result_of(judgments, report), recipe=recipe)
     ready = prepared(judgments, recipe)
-    if recipe.formula:
+    if judgments.rows.empty:  # Nobody has finished yet.
+        result = result_of(judgments, report)
+    elif recipe.formula:
         from .formula import formula_result
 
         result = formula_result(judgments, ready, recipe, report)
     else:
-        result = result_of(replace(judgments, rows=judgments.rows.loc[ready.rows.index]), report)
+        result = menu_result(judgments, ready, recipe, report)
     return replace(result, recipe=recipe, preparation=ready.record, notes=[*result.notes, *ready.notes])

@@ -20,10 +20,10 @@ def typed(cells: pd.DataFrame, levels: dict[str, Sequence[str]]) -> pd.DataFrame
 def _typed(column: pd.Series, levels: Sequence[str] | None) -> pd.Series:
     if levels is not None:
         return column.where(column.isin(levels)).astype(pd.CategoricalDtype(list(levels)))
-    if pd.api.types.is_numeric_dtype(column):
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
         return column.astype(float)
     column = column.astype(object).where(column != "")
-    is_text = column.dropna().map(type).eq(str)
+    is_text = column.dropna().map(type).isin([str, bool])  # The CSV has True and False.
     if not is_text.any() and column.name not in LABEL_COLUMNS:
         return column.astype(float)
     if column.name == "response":  # Parts can differ in task, so it may have numbers too.

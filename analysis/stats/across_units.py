@@ -193,15 +193,19 @@ def _size(
     interval = t_interval(estimate, variance**0.5, df)
     lower = max(interval.lower or 0.0, -widest)
     upper = min(interval.upper or 0.0, widest)
-    if p is not None and p < ALPHA:
-        if estimate > 0:
-            lower = max(lower, 0.0)
-        else:
-            upper = min(upper, 0.0)
-    elif p is not None:
-        lower = min(lower, 0.0)
-        upper = max(upper, 0.0)
-    return Interval(estimate * unit, lower * unit, upper * unit), detectable_size(variance**0.5, df) * unit
+    size = agreeing_about_zero(Interval(estimate * unit, lower * unit, upper * unit), p)
+    return size, detectable_size(variance**0.5, df) * unit
+
+
+def agreeing_about_zero(size: Interval, p: float | None) -> Interval:
+    """The interval, cut or stretched so that it has zero inside it only if p is not significant."""
+    if p is None or size.lower is None or size.upper is None:
+        return size
+    if p >= ALPHA:
+        return Interval(size.estimate, min(size.lower, 0.0), max(size.upper, 0.0))
+    if size.estimate > 0:
+        return replace(size, lower=max(size.lower, 0.0))
+    return replace(size, upper=min(size.upper, 0.0))
 
 
 def allowing_for_unequal_groups(test: Test, table: UnitTable, term: Term) -> Test:

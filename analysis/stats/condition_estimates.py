@@ -20,12 +20,19 @@ class ConditionEstimates:
     covariance: np.ndarray
 
     @staticmethod
-    def of(study: Study, fit: MixedFit) -> ConditionEstimates:
+    def of(study: Study, fit: MixedFit, later_columns: int = 0) -> ConditionEstimates:
+        """The factors' columns are the last, but for any covariates'. Those are taken at their means."""
         columns = condition_columns(study, study.model_terms)
         codes = np.zeros((len(fit.terms), study.conditions))  # Thresholds keep their zeros.
         first = 0 if study.binary else 1
-        codes[first - study.conditions :] = columns.values[first:]
+        end = len(fit.terms) - later_columns
+        codes[end - study.conditions + first : end] = columns.values[first:]
         return ConditionEstimates(fit.estimates @ codes, codes.T @ fit.uncertainty.covariance @ codes)
+
+    @staticmethod
+    def of_coefficients(fit: MixedFit) -> ConditionEstimates:
+        """With the coefficients in place of conditions, for the same tests."""
+        return ConditionEstimates(fit.estimates, fit.uncertainty.covariance)
 
     def test(self, weights: np.ndarray, df: float | None, kind: TestKind, method: str) -> Test:
         """That each row of weights on the conditions gives zero: by t or F, or with no df by z or χ²."""

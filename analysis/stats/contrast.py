@@ -8,16 +8,18 @@ import numpy as np
 from scipy import special
 
 from .comparisons import holm
+from .covariates import covariate_effects
 from .effects import EffectFinder
 from .empty_cells import Crossing, supported_crossings
 from .headline import Tests
 from .inputs import Claim
 from .myers import myers_models
 from .placing import Judgments
+from .planned_comparisons import comparison_effect, weights_of, with_holm
 from .predictions import main_term
 from .published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from .ratings import rating_measures
-from .results import MOST_CONDITIONS, Condition, ContrastResult, Coverage, Interval, LevelVerdict, Snap, Test
+from .results import MOST_CONDITIONS, Condition, ContrastResult, Coverage, Effect, Interval, LevelVerdict, Snap, Test
 from .scales import AnswerScale
 from .snap import snap_effect, snap_judgment
 from .study import Study
@@ -64,6 +66,7 @@ def analyse_contrast(
         return replace(result, effects=[snap_effect(study, result.snap, claim.snap_size or 0)])
 
     crossings = supported_crossings(study)
+    finders = []
     for number, crossing in enumerate(crossings):
         part = judgments.within(crossing)
         finder = EffectFinder.of(Tests.of(part.study), smallest_effect)
@@ -74,8 +77,21 @@ def analyse_contrast(
             effects = [finder.effect(term) for term in part.study.terms if term]
             result = replace(result, effects=result.effects + effects)
         result = replace(result, analyses=[*result.analyses, finder.record(crossing.conditions)])
+        finders.append(finder)
         progress((number + 1) / len(crossings))
+    if crossings:  # The last has every condition that was answered.
+        result = replace(result, effects=result.effects + _planned(claim, study, crossings[-1], finders[-1]))
     return replace(result, published_percentile=_published_percentile(result))
+
+
+def _planned(claim: Claim, study: Study, crossing: Crossing, finder: EffectFinder) -> list[Effect]:
+    effects = []
+    for comparison in claim.extras.comparisons:
+        weights = weights_of(comparison, study)
+        if weights is not None:
+            own = weights[crossing.conditions]
+            effects.append(comparison_effect(finder.tests, finder.plain, comparison, own, finder.smallest_effect))
+    return with_holm(effects)
 
 
 def _counted_conditions(study: Study) -> list[Condition]:
@@ -92,6 +108,8 @@ def _with_means(result: ContrastResult, claim: Claim, judgments: Judgments) -> C
     conditions, order_bins = describe_conditions(study, judgments.order, scope, answer_range)
     result = replace(result, conditions=conditions, interval_scope=scope, order_bins=order_bins)
     if study.conditions > MOST_CONDITIONS:  # Each speaker and set has only a few of them.
+        return result
+    if not study.terms:
         return result
     term = main_term(study, claim.starred)[0]
     return replace(
@@ -135,17 +153,26 @@ def _with_main_analysis(
     tests = finder.tests
     # A prediction is about the whole design, so part of one can't test it.
     is_whole = len(crossing.conditions) == len(result.conditions)
+    effects = covariate_effects(tests, finder.plain, finder.smallest_effect)
+    if not study.terms:
+        effects = [replace(effect, main=effect is effects[0]) for effect in effects]
+        return _with_models(replace(result, effects=effects), finder)
     main = finder.main_effect(claim.starred if is_whole else [], has_choice=claim.choice is not None)
-    effects = [main if study.name(term) == main.term else finder.effect(term) for term in study.terms]
+    effects = [main if study.name(term) == main.term else finder.effect(term) for term in study.terms] + effects
     return replace(
-        result,
+        _with_models(result, finder),
         effects=effects,
         preference=_preference(effects[0].headline) if study.task.compares else None,
-        model=tests.model.table if tests.model else None,
-        plain_model=finder.plain.table if finder.plain else None,
         myers_models=myers_models(study, judgments.order),
         ratings=None if study.binary else rating_measures(study, tests.wanted_scope, judgments.speakers),
         notes=_notes(tests),
+    )
+
+
+def _with_models(result: ContrastResult, finder: EffectFinder) -> ContrastResult:
+    model = finder.tests.model
+    return replace(
+        result, model=model.table if model else None, plain_model=finder.plain.table if finder.plain else None
     )
 
 
@@ -188,7 +215,7 @@ def _notes(tests: Tests) -> list[str]:
         )
     elif tests.scope != tests.wanted_scope:
         notes.append("The mixed model could not be fitted to these answers, so the exact test is the headline.")
-    if not study.binary and study.z_score is None:
+    if not study.binary and study.z_score is None and study.between["speakers"]:
         raw = "the logs of the answers" if study.task.is_logged() else "raw ratings"
         notes.append(f"Exact tests use {raw} in place of z-scores, because a factor varies between speakers.")
     if any(plain_means_mislead(study, term) for term in study.terms):

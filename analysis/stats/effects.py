@@ -4,18 +4,21 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
+from .adjustment import Adjustment
 from .comparisons import comparisons_for
 from .dissent import dissent_from
 from .evidence import evidence_for, is_negligible, negligible_below, scale_check_alpha, scales_agree
 from .further_tests import further_tests
 from .headline import Tests
 from .headline_model import priors_for
-from .model_terms import formula_of, needs_bins, ordered_categories
+from .model_terms import needs_bins, ordered_categories
 from .plain_model import PlainModel
 from .predictions import goes_as_predicted, main_term, verdict_on_prediction
 from .results import AnalysisRecord, Effect, ModelRecord, PriorsRecord, RandomEffects, Test
 from .study import Term, size_weights
 from .summaries import term_means
+
+NO_MODEL = "the answers are too few or too uniform for a model with all that was asked for"
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,13 @@ class EffectFinder:
     def record(self, conditions: list[int]) -> AnalysisRecord:
         study = self.tests.study
         model = self.tests.model
+        adjustment = Adjustment.of(study, self.tests.wanted_scope)
+        left_out = adjustment.left_out
+        if model is None:
+            left_out = dict.fromkeys([*study.covariates, *study.sampled], NO_MODEL) | left_out
 
         def model_record(random: list[RandomEffects]) -> ModelRecord | None:
-            return ModelRecord(formula_of(study, random), random) if random else None
+            return adjustment.record(random) if random else None
 
         return AnalysisRecord(
             factors=study.factors,
@@ -76,13 +83,15 @@ class EffectFinder:
             terms=[study.name(term) for term in study.terms],
             scope=self.tests.scope,
             z_scores=study.z_score is not None,
-            bins=int(ordered_categories(study.answer).max()) + 1 if needs_bins(study.answer) else None,
+            bins=int(ordered_categories(study.modelled).max()) + 1 if needs_bins(study.modelled) else None,
             model=model_record(model.random if model else []),
             second_model=model_record(model.second_random if model else []),
             plain_model=model_record(self.plain.random if self.plain else []),
             df=model.degrees_of_freedom if model else None,
             scale_check_alpha=scale_check_alpha(study),
             priors=PriorsRecord(**asdict(priors_for(study))),
+            covariates=adjustment.covariates if model else [],
+            left_out=left_out,
         )
 
 

@@ -20,7 +20,16 @@ def evidence_for(tests: Tests, term: Term, smallest_effect: float) -> Verdict:
         return "depends-on-scale"
     if is_negligible(tests, term, smallest_effect):
         return "negligible"
+    if is_found and tests.model and not tests.model.adjustment.is_empty:
+        is_found = holds_when_adjusted(tests, tests.underlying(term), scales_agree(tests, term))
     return "reliable" if is_found else "not-settled"
+
+
+def holds_when_adjusted(tests: Tests, underlying: Test | None, goes_same_way: bool) -> bool:
+    """An exact test knows nothing of covariates, so the model that has them must find the effect too."""
+    if tests.model is None or tests.model.adjustment.is_empty or underlying is None:
+        return True
+    return underlying.significant and goes_same_way
 
 
 def _is_found(tests: Tests, term: Term, test: Test) -> bool:

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .adjustment import Adjustment
 from .condition_estimates import ConditionEstimates
 from .inputs import DataError, Family
 from .mixed import MixedFit, Priors, fit_design
-from .model_terms import GROUP_NAMES, formula_of, model_design, model_table, random_blocks
-from .random_effects import headline_effects
+from .model_terms import GROUP_NAMES, model_table, random_blocks
+from .random_effects import headline_effects, single_model_effects
 from .results import ModelTable, RandomEffects, Scope, Test, UnitName
 from .scope import units_of
 from .study import Study
@@ -27,17 +28,23 @@ class HeadlineModel:
     fit: MixedFit
     estimates: ConditionEstimates
     covariances: Covariances
+    adjustment: Adjustment
 
     @staticmethod
     def of(study: Study, scope: Scope) -> HeadlineModel | None:
         """None if the answers are too few, or too uniform, to fit."""
         if any(study.count(unit) < 2 for unit in units_of(scope)):
             return None
+        adjustment = Adjustment.of(study, scope)
         random, second_random = headline_effects(study, scope)
+        if not adjustment.is_empty:
+            random = single_model_effects(study, adjustment.scope)
+            second_random = []
         try:
-            fit = _fit(study, random)
-            estimates = ConditionEstimates.of(study, fit)
-            model = HeadlineModel(study, scope, random, [], fit, estimates, _covariances(study, random, fit))
+            fit = _fit(adjustment, random)
+            estimates = ConditionEstimates.of(study, fit, adjustment.added_columns)
+            covariances = _covariances(study, random, fit)
+            model = HeadlineModel(study, scope, random, [], fit, estimates, covariances, adjustment)
             if second_random:
                 model = model._allowing_for_sets(second_random)
         except DataError:
@@ -56,7 +63,7 @@ class HeadlineModel:
     def _allowing_for_sets(self, random: list[RandomEffects]) -> HeadlineModel:
         """Add the doubt that comes from sets varying, as Clark's (1973) quasi-F does, from a model of their slopes."""
         study = self.study
-        second = _covariances(study, random, _fit(study, random))
+        second = _covariances(study, random, _fit(self.adjustment, random))
         # What a model leaves out joins its noise, and so shrinks its units. Their total variances put two on one scale.
         sets = second["sets"] * _total_variance(self.covariances) / _total_variance(second)
         group = study.combinations_of(study.between["sets"])
@@ -75,15 +82,19 @@ class HeadlineModel:
 
     @property
     def degrees_of_freedom(self) -> float:
-        return min(_welch_degrees(self.study.group_sizes(unit)) for unit in units_of(self.scope))
+        return self.adjustment.degrees_of_freedom(self.scope)
+
+    @property
+    def method(self) -> str:
+        return METHODS[self.fit.design.family]
 
     def test(self, weights: np.ndarray) -> Test:
-        return self.estimates.test(weights, self.degrees_of_freedom, "model", METHODS[self.fit.design.family])
+        return self.estimates.test(weights, self.degrees_of_freedom, "model", self.method)
 
     @property
     def table(self) -> ModelTable:
         # The p values that count come from test(), so the table has none to contradict them.
-        return model_table(self.fit, formula_of(self.study, self.random), with_p=False)
+        return model_table(self.fit, self.adjustment.record(self.random).formula, with_p=False)
 
 
 def priors_for(study: Study) -> Priors:
@@ -97,8 +108,9 @@ def priors_for(study: Study) -> Priors:
     return Priors(sd_shape=1.5, sd_rate=1.5 if study.is_sparse else 1.0)
 
 
-def _fit(study: Study, random: list[RandomEffects]) -> MixedFit:
-    fit = fit_design(*model_design(study, study.family, random), priors=priors_for(study))
+def _fit(adjustment: Adjustment, random: list[RandomEffects]) -> MixedFit:
+    study = adjustment.study
+    fit = fit_design(*adjustment.design(study.family, random), priors=priors_for(study))
     if not fit.converged:
         raise DataError("The model did not converge.")
     return fit
@@ -108,7 +120,8 @@ def _covariances(study: Study, random: list[RandomEffects], fit: MixedFit) -> Co
     covariances = {}
     for effects in random:
         codes = np.concatenate([block.values for block in random_blocks(study, effects)])
-        covariances[effects.unit] = codes.T @ fit.covariance_of(GROUP_NAMES[effects.unit]) @ codes
+        of_factors = fit.covariance_of(GROUP_NAMES[effects.unit])[: len(codes), : len(codes)]
+        covariances[effects.unit] = codes.T @ of_factors @ codes
     return covariances
 
 
@@ -118,11 +131,3 @@ def _size_of_each_conditions_group(study: Study, unit: UnitName) -> np.ndarray:
 
 def _total_variance(covariances: Covariances) -> float:
     return NOISE_VARIANCE + sum(float(covariance.diagonal().mean()) for covariance in covariances.values())
-
-
-def _welch_degrees(group_sizes: np.ndarray) -> float:
-    """The number of units less the number of groups, or fewer where the groups differ in size."""
-    if group_sizes.min() < 2:
-        return 1.0
-    shares = 1 / group_sizes
-    return round(float(shares.sum() ** 2 / (shares**2 / (group_sizes - 1)).sum()), 9)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from experiments.tasks import TASKS, Task
 
-from .results import StudyFactor
+from ..recipes.recipe import PlannedComparison
+from .results import Scale, StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
@@ -15,6 +16,16 @@ YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumer
 
 class DataError(ValueError):
     """The data or the request can't be analysed. The message is written for the researcher."""
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a recipe adds to the analysis of every contrast."""
+
+    covariates: dict[str, str] = field(default_factory=dict)  # the table's column for each
+    sampled: dict[str, str] = field(default_factory=dict)  # and for each further grouping factor
+    comparisons: list[PlannedComparison] = field(default_factory=list)
+    unit: Scale = "scale points"  # of answers that are neither shares nor logs
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,8 @@ class Claim:
     snap_size: int | None = None
     other_dissent: list[str] = field(default_factory=list)  # in SNAP, the sets where someone not counted dissented
     added: tuple[str, ...] = ()  # the names of the last factors, which stand for parts or groups
+    extras: Extras = field(default_factory=Extras)
+    kept_conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
     @property
     def conditions(self) -> int:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from .inputs import Extras
 from .scales import AnswerScale
 
 Attributes = Mapping[str, str | int | float]
@@ -47,6 +48,7 @@ class Layout:
     parts: list[PartLayout]
     groupings: list[Division] = field(default_factory=list)
     attributes: Mapping[int, Attributes] = field(default_factory=dict)  # by sentence_id
+    extras: Extras = field(default_factory=Extras)
 
     @staticmethod
     def of_one_part(answer_scale: AnswerScale, contrasts: list[str]) -> Layout:

@@ -92,11 +92,11 @@ def model_design(study: Study, family: Family, random: list[RandomEffects]) -> t
     design = Design(family, columns_for(study, study.model_terms), groupings)
     if family != "ordinal":
         return design, study.scores
-    categories = ordered_categories(study.answer)
-    if needs_bins(study.answer):
+    categories = ordered_categories(study.modelled)
+    if needs_bins(study.modelled):
         labels = [f"bin {category + 1}" for category in range(categories.max() + 1)]
     else:
-        labels = [f"{point:g}" for point in np.unique(study.answer)]
+        labels = [f"{point:g}" for point in np.unique(study.modelled)]
     return replace(design, scale_points=labels), categories
 
 
@@ -105,19 +105,24 @@ def without(design: Design, names: list[str]) -> Design:
     return replace(design, fixed=Columns([design.fixed.names[index] for index in kept], design.fixed.values[kept]))
 
 
+def in_backticks(name: str) -> str:
+    """If a formula would need them."""
+    return name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`"
+
+
 def written_terms(study: Study, terms: list[Term]) -> str:
     """As in a formula: F*G for factors that are fully crossed, and otherwise a sum."""
-    names = [
-        factor.name if re.fullmatch(r"[^\W\d]\w*", factor.name) else f"`{factor.name}`" for factor in study.factors
-    ]
+    names = [in_backticks(factor.name) for factor in study.factors]
     factors = sorted({factor for term in terms for factor in term})
     if len(terms) == 2 ** len(factors):
         return "*".join(names[factor] for factor in factors) or "1"
     return " + ".join(":".join(names[factor] for factor in term) for term in terms if term)
 
 
-def formula_of(study: Study, random: list[RandomEffects]) -> str:
+def formula_of(study: Study, random: list[RandomEffects], further_terms: str = "") -> str:
     parts = [written_terms(study, study.model_terms)]
+    if further_terms:
+        parts.append(further_terms)
     for effects in random:
         bar = "||" if effects.correlation == "none" and len(effects.terms) > 1 else "|"
         parts.append(f"({written_terms(study, effects.terms)}{bar}{GROUP_NAMES[effects.unit]})")

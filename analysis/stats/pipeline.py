@@ -10,14 +10,16 @@ from experiments.tasks import YesNo
 
 from .answer_kinds import analyse_portion
 from .comparisons import holm
+from .covariate_scatters import scatters_of
 from .exact import claims_test
 from .inputs import Claim, DataError, task_named
 from .items import describe_items
 from .layout import Layout
 from .placing import design_of, judgments_in, placed
 from .portions import Portion, portions_of, portions_of_flat_list
-from .results import USUAL_SMALLEST_EFFECT, ClaimCount, ContrastResult, Result, StudyFactor
+from .results import USUAL_SMALLEST_EFFECT, ClaimCount, ContrastDesign, ContrastResult, Result, StudyFactor
 from .scales import AnswerScale
+from .scatter import Scatter
 from .scoring import observed_range, scored
 from .table import claims_in, refuse_pooling, standard_table
 
@@ -78,16 +80,14 @@ def analyse_claims(
     layout = layout or Layout.of_one_part(AnswerScale(task, (low, high)), [claim.name for claim in claims])
     table = scored(table, layout)
     positions = table.groupby("contrast", observed=True).indices
-    designs = []
     portions: list[Portion] = []
     for claim in claims:
         rows = placed(table.take(positions.get(claim.name, [])), claim)
-        own_portions = portions_of(claim, rows, layout)
-        designs.append(design_of(claim, judgments_in(rows, claim, own_portions[0].answer_scale.task_class)))
-        portions += own_portions
+        portions += portions_of(claim, rows, layout)
     portions += portions_of_flat_list(table, layout)
 
     contrasts: list[ContrastResult] = []
+    scatters: list[Scatter] = []
 
     def report(share_of_portion: float) -> None:
         if progress:
@@ -95,6 +95,7 @@ def analyse_claims(
 
     for portion in portions:
         contrasts.append(analyse_portion(portion, smallest_effect, report))
+        scatters += scatters_of(portion, contrasts[-1], is_named=len(portions) > 1)
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
     items, item_lists = describe_items(table, claims, layout)
@@ -107,10 +108,24 @@ def analyse_claims(
         answer_range=[low, high],
         smallest_effect=smallest_effect,
         tally=tally,
-        designs=designs,
+        designs=designs_of(table, claims, layout),
+        scatters=scatters,
         items=items,
         item_lists=item_lists,
     )
+
+
+def designs_of(table: pd.DataFrame, claims: list[Claim], layout: Layout) -> list[ContrastDesign]:
+    """The table is scored. A file's flat list has no design."""
+    positions = table.groupby("contrast", observed=True).indices
+    designs = []
+    for claim in claims:
+        part = next((one for one in layout.parts if claim.name in one.contrasts), layout.parts[0])
+        task = part.answer_scale.task_class
+        if claim.factors or task.compares:
+            rows = placed(table.take(positions.get(claim.name, [])), claim)
+            designs.append(design_of(claim, judgments_in(rows, claim, task)))
+    return designs
 
 
 def _across_contrasts(contrasts: list[ContrastResult]) -> tuple[list[ContrastResult], ClaimCount | None]:

@@ -50,7 +50,19 @@ def judgments_in(rows: pd.DataFrame, claim: Claim, task: type[Task]) -> Judgment
     speaker, speaker_labels = pd.factorize(answered["participant"], sort=True)
     set_number, set_labels = pd.factorize(answered["set"], sort=True)
     scores = answered["score"].fillna(0).to_numpy(float)
-    study = Study(task, claim.factors, speaker, set_number, answered["condition"].to_numpy(), scores, added=claim.added)
+    study = Study(
+        task,
+        claim.factors,
+        speaker,
+        set_number,
+        answered["condition"].to_numpy(),
+        scores,
+        added=claim.added,
+        covariates={name: answered[column].to_numpy(float) for name, column in claim.extras.covariates.items()},
+        sampled={name: pd.factorize(answered[column])[0] for name, column in claim.extras.sampled.items()},
+        given=answered["given"].to_numpy(float) if "given" in answered else None,
+        unit=claim.extras.unit,
+    )
     if answered["z_score"].notna().any():
         study = study.standardised(answered["z_score"].to_numpy())
     return Judgments(

@@ -72,18 +72,24 @@ class Portion:
 def portions_of(claim: Claim, rows: pd.DataFrame, layout: Layout) -> list[Portion]:
     """The rows are the contrast's, scored and placed."""
     parts = [part for part in layout.parts if claim.name in part.contrasts]
-    return _named(list(_portions(Portion(claim, rows, parts, Coverage(claim.name)), layout)))
+    coverage = Coverage(claim.name, conditions=claim.kept_conditions)
+    whole = Portion(replace(claim, extras=layout.extras), rows, parts, coverage)
+    return _named([portion for portion in _portions(whole, layout) if _has_something_to_test(portion)])
+
+
+def _has_something_to_test(portion: Portion) -> bool:
+    return bool(portion.claim.factors or portion.answer_scale.task_class.compares or portion.claim.extras.covariates)
 
 
 def portions_of_flat_list(table: pd.DataFrame, layout: Layout) -> list[Portion]:
-    """Items in no contrast are analysed only to compare groups or parts. Each item then counts as a set."""
+    """Items in no contrast are analysed only for groups, parts or covariates. Each item then counts as a set."""
     parts = [part for part in layout.parts if part.has_items and _can_compare_flat_list(part.answer_scale)]
     if not parts:
         return []
-    claim = Claim(FLAT_LIST, [], [])
+    claim = Claim(FLAT_LIST, [], [], extras=layout.extras)
     rows = placed(table[table["role"] == "item"], claim)
     portions = _portions(Portion(claim, rows, parts, Coverage("", where={"role": ["item"]})), layout)
-    return _named([portion for portion in portions if portion.claim.added])
+    return _named([portion for portion in portions if _has_something_to_test(portion)])
 
 
 def _can_compare_flat_list(scale: AnswerScale) -> bool:

@@ -18,8 +18,7 @@ def main_term(study: Study, starred: list[int]) -> tuple[Term, np.ndarray | None
     directions = {term: term_codes(study.shape, term) @ good for term in study.terms}
     implied = [term for term, direction in directions.items() if np.abs(direction).max() > 1e-9]
     if not implied:
-        own_factors = tuple(index for index, factor in enumerate(study.factors) if factor.name not in study.added)
-        return own_factors or study.terms[-1], None
+        return study.own_factors or study.model_terms[-1], None
     term = max(implied, key=lambda term: (len(term), round(float(directions[term] @ directions[term]), 6)))
     return term, directions[term]
 

@@ -15,4 +15,7 @@ class Preparation:
     part_column: str = ""
     parts_by_scale: list[list[str]] = field(default_factory=list)  # those z-scored together, if not all are
     part_responses: dict[str, str] = field(default_factory=dict)  # the part of each column response_PART
+    predicting_parts: list[str] = field(default_factory=list)  # whose responses are a covariate, and not analysed
+    pooled_groups: list[str] = field(default_factory=list)  # the design's groupings that the recipe sets aside
+    logged_parts: list[str] = field(default_factory=list)  # whose z-scores are of logarithms
     is_logged: bool = False  # whether the transform took logarithms, perhaps on the way to z-scores

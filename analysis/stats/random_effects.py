@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from .results import RandomEffects, Scope, UnitName
 from .study import Study, Term, term_codes
 
@@ -70,6 +72,13 @@ def headline_effects(study: Study, scope: Scope) -> tuple[list[RandomEffects], l
     return _with_intercept_of_other(study, speakers), _with_intercept_of_other(study, sets)
 
 
+def single_model_effects(study: Study, scope: Scope) -> list[RandomEffects]:
+    """For a study with covariates, whose errors can't be pieced together from two models."""
+    if scope != "speakers and sets":
+        return headline_effects(study, scope)[0]
+    return [_maximal(study, "speakers"), replace(_maximal(study, "sets"), correlation="none")]
+
+
 def _is_identified(study: Study, effects: RandomEffects) -> bool:
     """With an answer for each random effect, they can't be told from noise. Yeses and noes need two for each."""
     answers_each = len(study.answer) / (study.count(effects.unit) * effects_per_unit(study, effects))
@@ -91,3 +100,11 @@ def plain_effects(study: Study, scope: Scope) -> list[RandomEffects]:
         if plain.terms:
             chosen.append(plain)
     return chosen
+
+
+def welch_degrees(group_sizes: np.ndarray) -> float:
+    """The number of units less the number of groups, or fewer where the groups differ in size."""
+    if group_sizes.min() < 2:
+        return 1.0
+    shares = 1 / group_sizes
+    return round(float(shares.sum() ** 2 / (shares**2 / (group_sizes - 1)).sum()), 9)

@@ -27,7 +27,8 @@ MOST_CONDITIONS = 24
 Term = tuple[int, ...]  # which factors; () is the intercept, or where a task compares, the preference
 UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
-Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units"]
+Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units", "raw units"]
+Described = Literal["speakers", "sets", "sentences", "trials"]  # by a covariate
 TestKind = Literal[
     "model",
     "plain model",
@@ -40,6 +41,7 @@ TestKind = Literal[
     "sign",
     "likelihood ratio",
     "snap",
+    "jackknife",
 ]
 Verdict = Literal[
     "as-predicted",
@@ -169,6 +171,9 @@ class Effect:
     answer: str = ""  # the option or rival that it is about, where each has an analysis
     is_corrected: bool = False  # If so, `p` allows for testing each of those, and the headline's own does not.
     within: list[LevelVerdict] = field(default_factory=list)
+    kind: Literal["factor", "covariate", "comparison"] = "factor"
+    covariate_sd: float | None = None  # A covariate's size is for this much of it.
+    weights: list[float] = field(default_factory=list)  # of a comparison, on its analysis's conditions
 
     def after_correction(self, p: float | None) -> Effect:
         """A claim lapses unless the corrected p value is significant too."""
@@ -263,9 +268,33 @@ class RandomEffects:
 
 
 @dataclass(frozen=True)
+class Covariate:
+    name: str
+    describes: Described
+    mean: float  # over the judgments, as is the standard deviation
+    sd: float
+    terms: list[Term]  # that it is crossed with, starting with the intercept
+    scope: Scope
+
+    def scaled(self, values: Any) -> Any:
+        return (values - self.mean) / self.sd
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A term of the factors, times a covariate if one is named."""
+
+    covariate: str
+    term: Term
+
+
+@dataclass(frozen=True)
 class ModelRecord:
     formula: str
     random: list[RandomEffects]
+    # These correlate with nothing.
+    further: dict[str, list[Slope]] = field(default_factory=dict)  # covariates' slopes, by Speaker and Set
+    sampled: dict[str, list[Slope]] = field(default_factory=dict)  # by each further grouping factor
 
 
 @dataclass(frozen=True)
@@ -291,6 +320,8 @@ class AnalysisRecord:
     df: float | None
     priors: PriorsRecord
     scale_check_alpha: float  # what the model must reach to confirm an exact test's interaction
+    covariates: list[Covariate] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # why, for each covariate or grouping factor
 
 
 # A contrast, and a whole study
@@ -353,6 +384,7 @@ class Coverage:
     separations: list[Separation] = field(default_factory=list)
     scale_parts: list[str] = field(default_factory=list)  # all the parts on its scale, where there are several parts
     group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
+    conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
 
 @dataclass(frozen=True)
@@ -431,6 +463,8 @@ class ContrastResult:
     def size_among_published(self) -> float | None:
         """The main effect in z-scores, positive if as predicted."""
         main = self.main_effect
+        if self.answer_scale.quantity or (main and main.kind != "factor"):
+            return None
         if not (main and self.ratings and self.ratings.scale == "z-score units" and main.estimate is not None):
             return None
         difference = next(effect.difference for effect in self.ratings.effects if effect.term == main.term)

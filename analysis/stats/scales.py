@@ -13,10 +13,25 @@ class AnswerScale:
     answer_range: tuple[float, float] = (0, 1)
     labels: tuple[str, ...] = ()  # of its points, or its options
     reference: str = ""  # the sentence that magnitudes are measured against
+    quantity: str = ""  # what a mean is called, where a recipe made it another than the task's: “mean z-score”
 
     @property
     def task_class(self) -> type[Task]:
         return TASKS[self.task]
+
+    def measure(self, chosen: str = "") -> str:
+        """In a sentence, such as “the mean rating”."""
+        return f"the {self.quantity}" if self.quantity else self.task_class.measure.format(chosen=chosen)
+
+    @property
+    def heading(self) -> str:
+        """Of a column of means."""
+        return self.quantity[:1].upper() + self.quantity[1:] or self.task_class.heading
+
+    @property
+    def underlying(self) -> str:
+        """What a model takes to lie behind the answers."""
+        return "tendency" if self.quantity else "acceptability"
 
     @property
     def has_shares(self) -> bool:

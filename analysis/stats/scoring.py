@@ -12,7 +12,10 @@ USUAL_MAGNITUDES = (10.0, 1000.0)
 
 
 def scored(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """The table with `score`, `z_score` and `is_answered`. A z-score is within one person's trials on one scale."""
+    """The table with `score`, `z_score` and `is_answered`. A z-score is within one person's trials on one scale.
+
+    A recipe brings its own z-scores, from before its filters.
+    """
     if "part" not in table:
         table = table.assign(part="")
     score = table["response"].to_numpy(float, copy=True)
@@ -23,6 +26,8 @@ def scored(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
             score[is_on_scale] = np.log(score[is_on_scale])
         if scale.has_ratings and is_on_scale.any():
             z_score[is_on_scale] = z_scores_in(table[is_on_scale], score[is_on_scale])
+    if "z_score" in table:
+        z_score = table["z_score"].to_numpy()
     is_answered = ~np.isnan(score)
     if "answer" in table:
         is_answered |= table["answer"].notna().to_numpy()

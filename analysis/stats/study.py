@@ -1,6 +1,6 @@
 """One contrast's judgments as arrays, and the design that they show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -41,6 +41,13 @@ def ranks(values: np.ndarray) -> np.ndarray:
     return np.unique(values, return_inverse=True)[1]
 
 
+def is_constant_within(unit: np.ndarray, values: np.ndarray) -> bool:
+    """Whether each unit has a single value."""
+    one_row = np.zeros(unit.max() + 1, int)
+    one_row[unit] = np.arange(len(unit))
+    return bool((values[one_row][unit] == values).all())
+
+
 def null_mean(term: Term) -> float:
     """What the term's weighted answers come to with no effect. For a preference, that is an even split."""
     return 0 if term else 0.5
@@ -64,6 +71,16 @@ class Study:
     answer: np.ndarray
     z_score: np.ndarray | None = None  # for ratings, unless raw ones must be used
     added: tuple[str, ...] = ()  # the names of the factors that stand for parts or groups
+    # What a recipe can add.
+    covariates: dict[str, np.ndarray] = field(default_factory=dict)
+    sampled: dict[str, np.ndarray] = field(default_factory=dict)  # further grouping factors, numbered like sets
+    given: np.ndarray | None = None  # the answers as given, where `answer` has their z-scores
+    unit: Scale = "scale points"
+
+    @property
+    def modelled(self) -> np.ndarray:
+        """What a cumulative-logit model takes. Z-scores would hide the scale's floor and ceiling from it."""
+        return self.answer if self.given is None else self.given
 
     @property
     def binary(self) -> bool:
@@ -119,9 +136,17 @@ class Study:
         return [self.factors[factor].name for factor in self.between[unit]] if len(self.answer) else []
 
     def _constant_within(self, unit: np.ndarray) -> Term:
-        one_row = np.zeros(unit.max() + 1, int)
-        one_row[unit] = np.arange(len(unit))
-        return tuple(factor for factor, level in enumerate(self.levels) if (level[one_row][unit] == level).all())
+        return tuple(factor for factor, level in enumerate(self.levels) if is_constant_within(unit, level))
+
+    @property
+    def own_factors(self) -> Term:
+        """Those that don't stand for parts or groups."""
+        return tuple(index for index, factor in enumerate(self.factors) if factor.name not in self.added)
+
+    @cached_property
+    def sentence(self) -> np.ndarray:
+        """Each row's set and condition, whatever its part and group, as one number."""
+        return ranks(self.set * self.conditions + self.combinations_of(self.own_factors)[self.condition])
 
     def combinations_of(self, factors: Term) -> np.ndarray:
         """For each condition, the number of its combination of these factors' levels."""
@@ -147,11 +172,13 @@ class Study:
 
     @property
     def scale(self) -> Scale:
+        return self.scale_of_answers if self.z_score is None else "z-score units"
+
+    @property
+    def scale_of_answers(self) -> Scale:
         if self.binary:
             return "percentage points"
-        if self.z_score is not None:
-            return "z-score units"
-        return "log units" if self.task.is_logged() else "scale points"
+        return "log units" if self.task.is_logged() else self.unit
 
     @property
     def has_every_condition(self) -> bool:
@@ -170,8 +197,9 @@ class Study:
         return bool((one_answer[self.condition] == self.answer).all())
 
     def standardised(self, z_score: np.ndarray) -> Study:
-        """The study on z-scores, unless they would erase a factor between speakers."""
-        return replace(self, z_score=None if self.between["speakers"] else z_score)
+        """The study on z-scores, unless they would erase a factor between speakers and weren't asked for."""
+        would_erase = self.between["speakers"] and self.given is None
+        return replace(self, z_score=None if would_erase else z_score)
 
     def conditions_with(self, kept: dict[int, list[int]]) -> np.ndarray:
         """The conditions that have one of the given levels of each given factor."""
@@ -201,7 +229,15 @@ class Study:
         sets = ranks(self.set[kept])
         z_score = None if self.z_score is None else self.z_score[kept]
         return replace(
-            self, speaker=speaker, set=sets, condition=self.condition[kept], answer=self.answer[kept], z_score=z_score
+            self,
+            speaker=speaker,
+            set=sets,
+            condition=self.condition[kept],
+            answer=self.answer[kept],
+            z_score=z_score,
+            covariates={name: values[kept] for name, values in self.covariates.items()},
+            sampled={name: ranks(level[kept]) for name, level in self.sampled.items()},
+            given=None if self.given is None else self.given[kept],
         )
 
 

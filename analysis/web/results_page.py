@@ -49,7 +49,7 @@ def _item_sections(request: HttpRequest, result: Result) -> list[ItemsSection]:
 def _whole_contrast(contrast: ContrastResult, result: Result) -> int | None:
     """Its number in the design, if it was analysed just as designed. Only then has it a Myers' file or a resampling."""
     coverage = contrast.coverage
-    if coverage.added or coverage.separations or contrast.task_class.tested_as != "whole":
+    if coverage.added or coverage.separations or contrast.task_class.tested_as != "whole" or result.preparation:
         return None
     return [design.name for design in result.designs].index(coverage.contrast) + 1
 

@@ -6,6 +6,7 @@ from ..stats.results import AnalysisRecord, ContrastResult, Effect, Result, Stud
 from .coverage import scope_phrase
 from .names import named, quoted
 from .numbers import NO_BREAK, listed, number, proportion
+from .recipe_effects import adjustment_methods, comparison_methods
 
 EXACT_SOURCES: dict[TestKind, str] = {
     "sign flip": "Fisher 1935",
@@ -63,7 +64,8 @@ def _treatment(contrast: ContrastResult) -> Iterator[str]:
     if contrast.details.outcomes:
         yield "Trials with no answer were left out."
     if task.is_logged():
-        yield "Magnitudes were analysed as logarithms, and we report geometric means."
+        answers = "The responses" if contrast.answer_scale.quantity else "Magnitudes"
+        yield f"{answers} were analysed as logarithms, and we report geometric means."
     if contrast.untested:
         yield "We describe the answers, and made no test."
     elif task.tested_as == "each rival":
@@ -98,17 +100,20 @@ def _contrast_method(contrast: ContrastResult) -> Iterator[str]:
     if contrast.snap and contrast.effects:
         yield "A unanimous result updates a Beta(5.9, 1.1) prior, and we report the posterior's one-sided lower bounds."
     for record in contrast.analyses:
-        effects = [effect for effect in contrast.effects if effect.term in record.terms]
+        effects = [effect for effect in contrast.effects if effect.kind == "factor" and effect.term in record.terms]
         if record is not contrast.analyses[0]:
             yield "We also compared all the conditions as levels of one factor."
-        if effects[0].rests_on_model:
+        if not effects or effects[0].rests_on_model:
             yield from _model_headline(record, effects, contrast)
         else:
             yield from _exact_headline(record, effects, contrast)
+        if record is contrast.analyses[0]:
+            yield from adjustment_methods(record, contrast)
         if record.plain_model:
             function = "lme4's glmer" if contrast.binary else "ordinal's clmm"
             formula = named(record.plain_model.formula)
             yield f"We also report {formula} by plain maximum likelihood with Wald tests, as {function} gives it."
+    yield from comparison_methods(contrast)
 
 
 def _model_name(record: AnalysisRecord, contrast: ContrastResult) -> str:
@@ -117,11 +122,12 @@ def _model_name(record: AnalysisRecord, contrast: ContrastResult) -> str:
     return f"{name}, {named(record.model.formula)}"
 
 
-def _model_details(record: AnalysisRecord) -> Iterator[str]:
+def _model_details(record: AnalysisRecord, contrast: ContrastResult) -> Iterator[str]:
     assert record.model
     if record.bins:
+        answer = "response" if contrast.answer_scale.quantity else "rating"
         yield (
-            f"For the model, ratings were put into {record.bins} ordered bins: the lowest rating, the highest, and "
+            f"For the model, {answer}s were put into {record.bins} ordered bins: the lowest {answer}, the highest, and "
             "quantiles of those between."
         )
     for effects in record.model.random:
@@ -140,13 +146,15 @@ def _model_details(record: AnalysisRecord) -> Iterator[str]:
         f"normal(0, {priors.coefficient_sd:g}) on coefficients, and gamma with shape {priors.sd_shape:g} and rate "
         f"{priors.sd_rate:g} on random standard deviations."
     )
-    yield f"Its effects had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
+    if record.terms:
+        effects = "The factors' effects" if record.covariates else "Its effects"
+        yield f"{effects} had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
 
 
 def _model_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:
     model = _model_name(record, contrast)
     yield f"We fitted {model}, with the random slopes that the design calls for (Barr et al. 2013)."
-    yield from _model_details(record)
+    yield from _model_details(record, contrast)
     if any(len(effect.factors) > 1 for effect in effects):
         scores = "z-scores" if record.z_scores else "answers"
         yield (
@@ -157,7 +165,7 @@ def _model_headline(record: AnalysisRecord, effects: list[Effect], contrast: Con
 
 def _exact_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:
     if record.z_scores:
-        yield "Ratings were z-scored within participants."
+        yield f"{'Responses' if contrast.answer_scale.quantity else 'Ratings'} were z-scored within participants."
     tests = dict.fromkeys(f"{effect.method} ({EXACT_SOURCES[effect.headline.kind]})" for effect in effects)
     yield f"We used the two-tailed {listed(list(tests))}, to speak of {scope_phrase(record.scope, contrast)}."
     if record.scope == "speakers and sets":
@@ -165,7 +173,7 @@ def _exact_headline(record: AnalysisRecord, effects: list[Effect], contrast: Con
     if not record.model:
         return
     yield f"We also fitted {_model_name(record, contrast)}."
-    yield from _model_details(record)
+    yield from _model_details(record, contrast)
     if any(len(effect.factors) > 1 for effect in effects):
         yield (
             "As a floor or ceiling can mimic an interaction (Loftus 1978; Wagenmakers et al. 2012), we claimed one "

@@ -1,6 +1,6 @@
 """One set of a contrast's sentences, numbered as in a paper, with each condition's mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from string import ascii_lowercase
 
@@ -54,7 +54,7 @@ def _mean(sentence: ExampleSentence, contrast: ContrastResult, condition: int) -
 
 def _means_caption(contrast: ContrastResult, added_levels: list[list[str]]) -> str:
     task = contrast.task_class
-    measure = "share of the choices" if task.compares else task.measure.removeprefix("the ")
+    measure = "share of the choices" if task.compares else contrast.answer_scale.measure().removeprefix("the ")
     sets = f", over all {count(contrast.sets, 'set')}" if contrast.sets > 1 else ""
     cells = " / ".join(f"“{condition_name(levels)}”" for levels in added_levels if levels)
     return f"Beside each example is its condition's {measure}{sets}{f', for {cells}' if cells else ''}."
@@ -63,6 +63,8 @@ def _means_caption(contrast: ContrastResult, added_levels: list[list[str]]) -> s
 def example_set(sentences: list[ExampleSentence], contrast: ContrastResult) -> ExampleSet | None:
     if not sentences or not 0 < len(contrast.conditions) <= MOST_CONDITIONS:
         return None
+    if kept := contrast.coverage.conditions:
+        sentences = [replace(one, condition=kept.index(one.condition)) for one in sentences if one.condition in kept]
     added = [factor.levels for factor in contrast.factors if factor.name in contrast.coverage.added]
     added_levels = [list(levels) for levels in product(*added)]
     has_means = contrast.answer_scale.has_numbers and len(added_levels) <= MOST_MEANS_BESIDE

@@ -16,7 +16,7 @@ def measure_of(contrast: ContrastResult) -> str:
     chosen = chosen_answer(contrast)
     if contrast.choice and contrast.answer:
         chosen += f" over {quoted(contrast.answer)}"
-    return contrast.task_class.measure.format(chosen=chosen)
+    return contrast.answer_scale.measure(chosen)
 
 
 def chosen_answer(contrast: ContrastResult) -> str:
@@ -32,6 +32,20 @@ def sentence_case(text: str) -> str:
 def description(effect: Effect, contrast: ContrastResult) -> str:
     """The effect's means in words, with no full stop."""
     shown = [answer(mean, contrast.answer_scale) for mean in effect.means]
+    if effect.kind == "comparison":
+        these, against = map(quoted, effect.levels[0])
+        return sentence_case(f"{measure_of(contrast)} was {shown[0]} for {these}, and {shown[1]} for {against}")
+    if effect.kind == "covariate" and len(effect.factors) == 1:
+        high, low = effect.levels[0]
+        return (
+            f"On the fitted line, {measure_of(contrast)} was {shown[1]} where {named(effect.factors[0])} was {low}, "
+            f"and {shown[0]} where it was {high}"
+        )
+    described = _of_factors(effect, contrast, shown)
+    return f"On the fitted lines, {described[0].lower()}{described[1:]}" if effect.kind == "covariate" else described
+
+
+def _of_factors(effect: Effect, contrast: ContrastResult, shown: list[str]) -> str:
     if not effect.factors:
         rival = f" over {quoted(contrast.choice.levels[1])}" if contrast.choice else ""
         among = " when they chose either" if contrast.answer else ""
@@ -78,7 +92,7 @@ def _changes(effect: Effect, measure: str, shown: list[str]) -> str:
 
 
 def ratio_sentences(effect: Effect) -> list[str]:
-    if effect.ratio is None:
+    if effect.ratio is None or effect.kind == "covariate":
         return []
     ratio = significant_figures(effect.ratio)
     if len(effect.factors) > 1:
@@ -89,10 +103,10 @@ def ratio_sentences(effect: Effect) -> list[str]:
 
 def dependence(effect: Effect) -> str:
     """What an interaction would mean."""
-    first, second, *third = map(named, effect.factors)
-    if third:
-        return f"the interaction of {first} and {second} depends on {third[0]}"
-    return f"the effect of {first} depends on {second}"
+    *others, last = map(named, effect.factors)
+    if len(others) > 1:
+        return f"the interaction of {listed(others)} depends on {last}"
+    return f"the effect of {others[0]} depends on {last}"
 
 
 def size_of(effect: Effect, test: Test) -> str:
@@ -100,6 +114,8 @@ def size_of(effect: Effect, test: Test) -> str:
     if test.size is None:
         return ""
     size = size_phrase(test.size, test.scale)
+    if effect.covariate_sd:
+        return f"{size}, for one standard deviation of {named(effect.factors[-1])} ({significant_figures(effect.covariate_sd)})"
     if test.scale in ("percentage points", "scale points") and effect.factors:
         in_means = size_number(_size_in_means(effect, test), test.scale)
         if in_means != size_number(test.size.estimate, test.scale):
@@ -120,7 +136,11 @@ def evidence_line(effect: Effect, contrast: ContrastResult) -> str:
         parts[-1] += " after correction"
     line = "; ".join(filter(None, parts))
     if effect.verdict == "depends-on-scale":
-        scale = "In the underlying acceptability" if effect.rests_on_model else "In the answers as given"
+        scale = (
+            f"In the underlying {contrast.answer_scale.underlying}"
+            if effect.rests_on_model
+            else "In the answers as given"
+        )
         return f"{scale}, {line[0].lower()}{line[1:]}."
     return f"{line}."
 
@@ -137,6 +157,8 @@ def _headline_size(effect: Effect, contrast: ContrastResult) -> str:
     size = size_of(effect, effect.headline)
     if not size:
         return ""
+    if len(effect.factors) == 1 and effect.kind == "covariate":
+        return f"The slope is {size}"
     if len(effect.factors) == 1:
         return f"{subtraction(effect.levels[0])} is {size}"
     return f"The interaction is {size}"

@@ -78,9 +78,7 @@ def _answer_columns(item_list: ItemList) -> Iterator[ItemColumn]:
         return "–" if item.lower is None else f"{answer(item.lower, scale)} to {answer(item.upper, scale)}"
 
     if scale.has_numbers:
-        yield ItemColumn(
-            "mean", scale.task_class.heading, lambda item: answer(item.mean, scale), lambda item: item.mean
-        )
+        yield ItemColumn("mean", scale.heading, lambda item: answer(item.mean, scale), lambda item: item.mean)
         yield ItemColumn("lower", "95% interval", interval, lambda item: item.lower)
     if scale.has_ratings:
         yield ItemColumn("z", "z-score", lambda item: number(item.z_score), lambda item: item.z_score)
@@ -144,7 +142,7 @@ def item_sentences(item_list: ItemList, items: list[ItemResult]) -> Iterator[str
         return
     means = [item.mean for item in studied if item.mean is not None]
     if len(means) > 1:
-        measure = scale.task_class.measure.format(chosen="an item's first sentence")
+        measure = scale.measure("an item's first sentence")
         yield f"Across items, {measure} ran from {answer(min(means), scale)} to {answer(max(means), scale)}."
     if item_list.reliability is None:
         yield "There are too few answers, or too few differences between items, to estimate reliability."

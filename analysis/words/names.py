@@ -40,6 +40,8 @@ def effect_name(effect: Effect) -> str:
     """To follow “the”."""
     if not effect.factors:
         return "preference"
+    if effect.kind == "comparison":
+        return f"comparison {quoted(effect.term)}"
     if len(effect.factors) == 1:
         return f"effect of {subject_of(effect)}"
     return f"{subject_of(effect)} interaction"

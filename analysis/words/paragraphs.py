@@ -9,6 +9,7 @@ from .findings import description, measure_of, ratio_sentences, sentence_case, s
 from .items import flat_list_paragraphs
 from .names import condition_name, effect_name, named, quoted, subtraction
 from .numbers import answer, listed, number, p_phrase, percent, size_phrase
+from .recipe_effects import adjustment_notes, unconfirmed_remarks
 from .remarks import dissent_remarks, several_answers_remarks, within_remarks
 from .verdicts import (
     bound_phrase,
@@ -56,6 +57,7 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
         None, [missing_sentence(contrast.details), missing_warning(contrast), untested_sentence(contrast)]
     )
     yield from coverage_notes(contrast)
+    yield from adjustment_notes(contrast)
     if contrast.choice and contrast.answers:
         yield _shares_of_choices(contrast)
     is_large = len(contrast.factors) > 1 and 6 < len(contrast.conditions) <= MOST_CONDITIONS_LISTED
@@ -64,13 +66,14 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
     for effect in main_effect_first(contrast):
         yield f"{description(effect, contrast.source_of(effect))}."
         yield from ratio_sentences(effect)
-        yield from _outcome(effect)
+        yield from _outcome(effect, contrast)
+        yield from unconfirmed_remarks(effect, contrast.source_of(effect))
         yield from several_answers_remarks(effect, contrast)
         yield from within_remarks(effect)
         yield from dissent_remarks(effect)
         yield from _comparisons(effect)
         score = contrast.ratings.differences_in_differences if contrast.ratings else None
-        if len(effect.factors) == 2 and contrast.ratings and score:
+        if len(effect.factors) == 2 and effect.kind == "factor" and contrast.ratings and score:
             yield (
                 f"The differences-in-differences score was {size_phrase(score, contrast.ratings.scale)}; by convention "
                 "it subtracts the other way round from the interaction."
@@ -91,7 +94,7 @@ def _condition_means(contrast: ContrastResult) -> str:
     return sentence_case(f"{measure_of(contrast)} was {listed(means)}.")
 
 
-def _outcome(effect: Effect) -> Iterator[str]:
+def _outcome(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
     if effect.p is None:
         yield f"The exact conditional test of the {effect_name(effect)} has no p value: no other table has its totals."
         return
@@ -102,7 +105,8 @@ def _outcome(effect: Effect) -> Iterator[str]:
         outcome = f"ran against the prediction, and {outcome}"
     statistics = [_statistics(effect, effect.headline)]
     if effect.is_corrected:
-        statistics.append(f"corrected across the answers, {p_phrase(effect.p)}")
+        across = "comparisons" if effect.kind == "comparison" and len(contrast.by_answer) < 2 else "answers"
+        statistics.append(f"corrected across the {across}, {p_phrase(effect.p)}")
     if effect.p_holm is not None:
         statistics.append(f"Holm-adjusted {p_phrase(effect.p_holm)}")
     if effect.plain:
@@ -113,14 +117,14 @@ def _outcome(effect: Effect) -> Iterator[str]:
     if effect.model and not effect.rests_on_model and (is_checked or effect.verdict == "negligible"):
         yield f"The {effect.model.method} gave {_statistics(effect, effect.model)}."
     if effect.verdict == "depends-on-scale":
-        yield scale_explanation(effect)
+        yield scale_explanation(effect, contrast)
     if effect.verdict == "negligible":
         yield f"In the model, {bound_phrase(effect)}."
 
 
 def _statistics(effect: Effect, test: Test) -> str:
     size = size_of(effect, test)
-    if size and len(effect.factors) == 1:
+    if size and len(effect.factors) == 1 and effect.kind != "covariate":
         size = f"{subtraction(effect.levels[0])}: {size}"
     return "; ".join(filter(None, [size, _statistic_and_p(test)]))
 

@@ -17,7 +17,11 @@ RESPONSES = {
 def preparation_sentences(result: Result) -> list[str]:
     if result.recipe is None or result.preparation is None:
         return []
-    return [*_rows(result.recipe, result.preparation), *_response(result.recipe, result.preparation)]
+    return [
+        *_rows(result.recipe, result.preparation),
+        *_response(result.recipe, result.preparation),
+        *_predictors(result.recipe, result.preparation),
+    ]
 
 
 def _plain_number(value: float) -> str:
@@ -65,3 +69,16 @@ def _response(recipe: Recipe, record: Preparation) -> Iterator[str]:
         scale = " on the same scale" if record.parts_by_scale else ""
         timing = ", before any rows were left out" if recipe.rows else ""
         yield f"The response was z-scored within each participant, over all their {baseline}{scale}{timing}."
+        if not recipe.formula:
+            yield "Cumulative-logit models took the answers before z-scoring, as they allow for each speaker's own use."
+    if recipe.transform == "raw" and not recipe.formula:
+        yield "The answers were not z-scored."
+
+
+def _predictors(recipe: Recipe, record: Preparation) -> Iterator[str]:
+    for part in record.predicting_parts:
+        yield f"A participant's response to the same item in the part {quoted(part)} was a covariate of the others."
+    if not recipe.formula and (names := [*(recipe.groups or []), *recipe.covariates, *recipe.random]):
+        yield f"Any judgment with no value of {listed(list(map(named, names)), 'or')} was left out."
+    if record.pooled_groups:
+        yield f"Speakers were pooled across the design's groups by {listed(list(map(named, record.pooled_groups)))}."

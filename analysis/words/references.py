@@ -28,6 +28,10 @@ REFERENCES = {
         "wrong? Journal of Experimental Social Psychology 79, 328–348."
     ),
     "Loftus 1978": "Loftus, G. R. (1978). On interpretation of interactions. Memory & Cognition 6(3), 312–319.",
+    "MacKinnon et al. 2023": (
+        "MacKinnon, J. G., Nielsen, M. Ø. & Webb, M. D. (2023). Fast and reliable jackknife and bootstrap methods for "
+        "cluster-robust inference. Journal of Applied Econometrics 38(5), 671–694."
+    ),
     "Mahowald et al. 2016": (
         "Mahowald, K., Graff, P., Hartman, J. & Gibson, E. (2016). SNAP judgments: A small N acceptability paradigm "
         "(SNAP) for linguistic acceptability judgments. Language 92(3), 619–635."

@@ -6,6 +6,7 @@ from ..stats.results import ALPHA, INTERCEPT, ContrastResult, Effect, Result
 from .findings import comparison_phrase, ratio_sentences
 from .names import LABELS, named, quoted
 from .numbers import listed, number, p_phrase, percent, proportion, size_number, size_phrase
+from .recipe_effects import unconfirmed_remarks
 
 MOST_COMPARISONS_LISTED = 6
 
@@ -15,6 +16,7 @@ def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list
         *ratio_sentences(effect),
         *within_remarks(effect),
         *dissent_remarks(effect),
+        *unconfirmed_remarks(effect, contrast),
         *_room_left(effect),
         *_underlying_scale(effect, contrast),
         *_no_p_value(effect),
@@ -90,16 +92,17 @@ def _underlying_scale(effect: Effect, contrast: ContrastResult) -> Iterator[str]
         yield "It is significant, yet smaller than the smallest effect of interest."
     if effect.verdict not in ("depends-on-scale", "negligible"):
         return
+    underlying = f"underlying {contrast.answer_scale.underlying}"
     if not effect.rests_on_model and effect.model:
         size = f"{size_phrase(effect.model.size, effect.model.scale)}; " if effect.model.size else ""
-        yield f"The {effect.model.method} of the underlying acceptability gives {size}{p_phrase(effect.model.p)}."
+        yield f"The {effect.model.method} of the {underlying} gives {size}{p_phrase(effect.model.p)}."
         if effect.verdict == "depends-on-scale" and effect.model.significant and effect.scales_agree:
             needed = proportion(contrast.analyses[0].scale_check_alpha)
             yield f"With so few yeses and noes from each speaker, it would have to be under {needed}."
     elif effect.own_scale and effect.own_scale.significant:
         yield f"In {effect.own_scale.scale}, the {effect.own_scale.method} gives {p_phrase(effect.own_scale.p)}."
     if effect.verdict == "depends-on-scale" and effect.is_negligible:
-        yield f"In the underlying acceptability it is negligible, within ±{number(effect.negligible_below)} log odds."
+        yield f"In the {underlying} it is negligible, within ±{number(effect.negligible_below)} log odds."
 
 
 def _no_p_value(effect: Effect) -> Iterator[str]:
@@ -121,7 +124,7 @@ def _comparisons(effect: Effect) -> Iterator[str]:
 
 def _other_tests(effect: Effect) -> Iterator[str]:
     if effect.rests_on_model and effect.verdict == "not-settled":
-        if effect.exact.significant and not effect.headline.significant:
+        if effect.kind != "covariate" and effect.exact.significant and not effect.headline.significant:
             yield (
                 f"The {effect.exact.method} does find it ({p_phrase(effect.exact.p)}), but that speaks only of "
                 "these sentences, and not of others like them."

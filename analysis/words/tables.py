@@ -34,7 +34,7 @@ def conditions_table(contrast: ContrastResult) -> TextTable:
         [*condition.levels, f"{condition.judgments:,}", *_mean_cells(condition.mean, contrast.answer_scale)]
         for condition in contrast.conditions
     ]
-    header = [*(factor.name for factor in contrast.factors), "Judgments", contrast.task_class.heading, "95% interval"]
+    header = [*(factor.name for factor in contrast.factors), "Judgments", contrast.answer_scale.heading, "95% interval"]
     return TextTable("Conditions", header, rows, len(contrast.factors), [f"Intervals are {interval_basis(contrast)}."])
 
 
@@ -62,6 +62,8 @@ def tests_table(contrast: ContrastResult) -> TextTable:
             "A size is the first level minus the second; for an interaction, the difference between two such "
             "differences."
         )
+    if any(effect.kind == "covariate" for effect in contrast.effects):
+        notes.append("A covariate's size is for one standard deviation of it.")
     return TextTable("Tests", ["Effect", "Test", "Scale", "Size", "95% interval", "p"], rows, 3, notes)
 
 

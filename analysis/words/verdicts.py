@@ -73,7 +73,7 @@ def _conclusion(effect: Effect, contrast: ContrastResult) -> str:
         claim = f". So {dependence(effect)}" if len(effect.factors) > 1 else ""
         return f"{claim}{_fit_with_prediction(effect)}. On average, this holds for {scope}."
     if effect.verdict == "depends-on-scale":
-        return f". {scale_explanation(effect)}"
+        return f". {scale_explanation(effect, contrast)}"
     if effect.verdict == "negligible":
         return f". On average, the {effect_name(effect)} is negligible for {scope}: {bound_phrase(effect)}."
     lean = " So far the answers lean against the prediction." if leans_against(effect) else ""
@@ -98,14 +98,15 @@ def _fit_with_prediction(effect: Effect) -> str:
     return ". As predicted, the starred sentences fared worst" if len(effect.means) > 2 else ", as predicted"
 
 
-def scale_explanation(effect: Effect) -> str:
+def scale_explanation(effect: Effect, contrast: ContrastResult) -> str:
+    underlying = contrast.answer_scale.underlying
     if effect.model and effect.model.significant and not effect.scales_agree:
         return (
-            "The mean answers and the model of the acceptability behind them disagree about which way this effect "
+            f"The mean answers and the model of the {underlying} behind them disagree about which way this effect "
             "goes, as can happen near the top or bottom of the answer scale."
         )
     return (
-        "The interaction shows in the answers as given but is not established in the acceptability behind them, so it "
+        f"The interaction shows in the answers as given but is not established in the {underlying} behind them, so it "
         "may be only separate effects that run into the top or bottom of the answer scale."
     )
 
