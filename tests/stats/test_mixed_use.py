@@ -52,7 +52,6 @@ def test_names_in_any_script():
         ("cbind(Judgment, F) ~ G + (1|Speaker)", r"cbind\(\)"),
         ("Judgment ~ F", "no random effects"),
         ("Judgment ~ . + (1|Speaker)", "all other columns"),
-        ("Judgment ~ F + (1|Speaker) + (1|Set) + (1|Sentence)", "More than two grouping factors"),
         ("Judgment ~ F:(1|Speaker)", "only be added"),
         ("Judgment ~ F + (1|Speaker", "ends too early"),
         ("Judgment ~ H + (1|Speaker)", "no column H"),
@@ -108,7 +107,6 @@ def test_unused_scale_points_are_skipped():
         ("ordinal", {"Judgment": 3}, "same scale point"),
         ("gaussian", {"Judgment": DATA.F}, "exactly"),
         ("gaussian", {"Judgment": DATA.Speaker}, "exactly"),
-        ("gaussian", {"Speaker": DATA.index}, "has one row"),
         ("poisson", {}, "poisson family is not supported"),
     ],
 )

@@ -2,5 +2,6 @@
 
 from .encoding import Priors
 from .fit import MixedFit, fit_design, fit_mixed
+from .identification import Cause, Unidentified
 
-__all__ = ["MixedFit", "Priors", "fit_design", "fit_mixed"]
+__all__ = ["Cause", "MixedFit", "Priors", "Unidentified", "fit_design", "fit_mixed"]

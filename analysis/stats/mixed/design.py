@@ -71,8 +71,6 @@ def build_design(formula: Formula, data: pd.DataFrame, family: Family) -> tuple[
         levels = _combined([_categories(table[column]) for column in group])
         if len(levels.labels) < 2:
             notes.append(f"{name} has a single level, so its random effects are left out.")
-        elif family == "gaussian" and len(levels.labels) == rows:
-            raise DataError(f"Each level of {name} has one row, so its variation can't be told from the residual.")
         else:
             blocks = [_columns(block.terms, variables, rows) for block in formula.random if block.group == group]
             groupings.append(Grouping(name, levels.labels, levels.codes, blocks))

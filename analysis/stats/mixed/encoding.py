@@ -6,6 +6,7 @@ a yes at the threshold below it, and a factor that depends only on the gap betwe
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,9 @@ class Encoding:
     thresholds: int  # how many of the names are thresholds; they come first
     point_counts: np.ndarray  # how often each used scale point was chosen
     to_coefficients: np.ndarray  # times the kernel's β
-    groupings: list[Grouping]  # wide, then narrow
+    groupings: list[Grouping]  # the wide one, then the narrow ones
     places: list[np.ndarray]  # where the kernel has each of their levels
+    term_ranges: dict[str, slice]  # by grouping factor, its rows of Λ
     term_scales: np.ndarray  # what each random term's column was divided by
     blocks: list[slice]  # of Λ
 
@@ -61,6 +63,8 @@ class Encoding:
 class _RandomLayout(NamedTuple):
     """Where the random terms stand in the kernel's vectors and in Λ. The problem and `Encoding` define the fields."""
 
+    factor: list[int]
+    term_ranges: dict[str, slice]
     offsets: list[int]
     entries: list[tuple[int, int]]
     pairs: list[tuple[int, int]]
@@ -68,11 +72,14 @@ class _RandomLayout(NamedTuple):
 
 
 def _lay_out_terms(groupings: list[Grouping], sizes: list[int]) -> _RandomLayout:
+    factor: list[int] = []
+    term_ranges = {}
     offsets = [0]
     entries: list[tuple[int, int]] = []
     pairs: list[tuple[int, int]] = []
     blocks = []
-    for grouping, size in zip(groupings, sizes, strict=True):
+    for position, grouping in enumerate(groupings):
+        term_ranges[grouping.name] = slice(len(factor), len(factor) + len(grouping.terms))
         for block in grouping.blocks:
             first = len(offsets) - 1
             terms = range(first, first + len(block.names))
@@ -82,13 +89,23 @@ def _lay_out_terms(groupings: list[Grouping], sizes: list[int]) -> _RandomLayout
             pairs += triangle
             entries += [(row, column) for row, column in triangle if row == column or column in shared]
             for _ in terms:
-                offsets.append(offsets[-1] + size)
-    return _RandomLayout(offsets, entries, pairs, blocks)
+                factor.append(position)
+                offsets.append(offsets[-1] + sizes[position])
+    return _RandomLayout(factor, term_ranges, offsets, entries, pairs, blocks)
+
+
+def _slots(narrow_offsets: list[int], islands: int) -> np.ndarray:
+    """Each island has an equal share of every narrow term's effects."""
+    shares = [np.arange(start, stop).reshape(islands, -1) for start, stop in pairwise(narrow_offsets)]
+    if not shares:
+        return np.zeros((islands, 0), np.int64)
+    return np.concatenate(shares, axis=1)
 
 
 def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: bool) -> Encoding:
     groupings = sorted(design.groupings, key=lambda grouping: -len(grouping.labels) * len(grouping.terms))
-    level, (islands, places, sizes) = _arrange_levels(groupings)
+    islands, places, sizes = _place_levels(groupings)
+    level = np.array([own[grouping.level] for grouping, own in zip(groupings, places, strict=True)], np.uint32)
     z = np.concatenate([block.values for grouping in groupings for block in grouping.blocks])
     term_scales = np.sqrt(np.einsum("ij,ij->i", z, z) / z.shape[1])
     term_scales[term_scales == 0] = 1
@@ -96,8 +113,6 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
 
     layout = _lay_out_terms(groupings, sizes)
     wide_terms = len(groupings[0].terms)
-    narrow_effects = np.arange(layout.offsets[wide_terms], layout.offsets[-1])
-    slots = narrow_effects.reshape(-1, islands, sizes[-1] // islands).swapaxes(0, 1)
 
     fixed = design.fixed
     y = answers
@@ -106,6 +121,9 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
         fixed, y, rows, counts = _as_yes_no(design, answers)
         z = z.take(rows, axis=1)
         level = level.take(rows, axis=1)
+    island_level = level
+    if islands > 1:
+        island_level = level % (np.array(sizes, np.uint32)[:, None] // islands)
     thresholds = max(len(counts) - 1, 0)
     x, to_coefficients, kept = orthogonalise(fixed.values)
     if fixed.names and not len(x):
@@ -121,9 +139,11 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
         y=y,
         x=x,
         z=z,
+        factor=np.array(layout.factor, dtype=np.int64),
         level=level,
+        island_level=island_level,
         islands=islands,
-        slots=np.ascontiguousarray(slots).reshape(islands, -1),
+        slots=_slots(layout.offsets[wide_terms:], islands),
         wide_terms=wide_terms,
         offsets=np.array(layout.offsets, dtype=np.int64),
         entries=np.array(layout.entries, dtype=np.int64),
@@ -143,33 +163,28 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
         to_coefficients=to_coefficients,
         groupings=groupings,
         places=places,
+        term_ranges=layout.term_ranges,
         term_scales=term_scales,
         blocks=layout.blocks,
     )
 
 
-def _arrange_levels(groupings: list[Grouping]) -> tuple[np.ndarray, Placement]:
-    """The kernel's levels for each row, and where the factors' levels were put."""
+def _place_levels(groupings: list[Grouping]) -> Placement:
+    """Where the kernel has each factor's levels. A model past the limits is refused here, before any costly step."""
     if sum(len(grouping.terms) for grouping in groupings) > MOST_RANDOM_TERMS:
         raise DataError(f"A model can have at most {MOST_RANDOM_TERMS} random intercepts and slopes.")
-    if len(groupings) == 1:
-        count = len(groupings[0].labels)
-        level = groupings[0].level.astype(np.uint32)[None].repeat(3, axis=0)
-        return level, Placement(islands=1, places=[np.arange(count)], sizes=[count])
-    wide, narrow = groupings
-    placement = island_places(wide.level, narrow.level, (len(wide.labels), len(narrow.labels)))
-    wide_size, narrow_size = placement.sizes
-    wide_effects = wide_size * len(wide.terms)
-    slots = narrow_size * len(narrow.terms) // placement.islands
-    if slots > MOST_NARROW_EFFECTS or wide_effects * slots > MOST_CROSSINGS:
+    counts = [len(grouping.labels) for grouping in groupings]
+    placement = island_places([grouping.level for grouping in groupings], counts)
+    effects = [size * len(grouping.terms) for grouping, size in zip(groupings, placement.sizes, strict=True)]
+    slots = sum(effects[1:]) // placement.islands
+    if slots > MOST_NARROW_EFFECTS or effects[0] * slots > MOST_CROSSINGS:
+        others = " and ".join(grouping.name for grouping in groupings[1:])
         raise DataError(
-            f"The model is too large, with {wide_effects:,} random effects crossed with {slots:,}. The smaller number "
-            f"can be at most {MOST_NARROW_EFFECTS:,}, and their product {MOST_CROSSINGS:,}."
+            f"The model is too large: {effects[0]:,} random effects of {groupings[0].name} are crossed with {slots:,} "
+            f"of {others}. The second number can be at most {MOST_NARROW_EFFECTS:,}, and their product "
+            f"{MOST_CROSSINGS:,}. Leave out a slope or a grouping factor."
         )
-    wide_places, narrow_places = placement.places
-    within_island = narrow_places % (narrow_size // placement.islands)
-    level = np.array([wide_places[wide.level], narrow_places[narrow.level], within_island[narrow.level]], np.uint32)
-    return level, placement
+    return placement
 
 
 def _as_yes_no(design: Design, answers: np.ndarray) -> tuple[Columns, np.ndarray, np.ndarray, np.ndarray]:

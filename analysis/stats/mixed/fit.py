@@ -11,6 +11,7 @@ from ..inputs import DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
 from .formula import parse_formula
+from .identification import Unidentified, find_unidentified
 from .kernel.problem import FittingProblem
 from .kernel.search import Optimum
 from .optimum import find_optimum, is_singular
@@ -89,13 +90,8 @@ class MixedFit:
         root = self._encoding.root(self._optimum.parameters)
         return root * np.sqrt(self._optimum.variance) / self._encoding.term_scales[:, None]
 
-    def _term_ranges(self) -> dict[str, slice]:
-        split = self._problem.wide_terms
-        ranges = [slice(0, split), slice(split, len(self._root))]
-        return {grouping.name: terms for grouping, terms in zip(self._encoding.groupings, ranges, strict=False)}
-
     def covariance_of(self, grouping_name: str) -> np.ndarray:
-        root = self._root[self._term_ranges()[grouping_name]]
+        root = self._root[self._encoding.term_ranges[grouping_name]]
         return root @ root.T
 
     @cached_property
@@ -110,7 +106,7 @@ class MixedFit:
     def standard_deviations(self) -> list[tuple[str, str, float]]:
         """The group, term and standard deviation of each random effect, then of a linear model's residual."""
         sds = np.sqrt((self._root**2).sum(axis=1))
-        ranges = self._term_ranges()
+        ranges = self._encoding.term_ranges
         rows = [
             (grouping.name, term, float(sd))
             for grouping in self.design.groupings
@@ -130,7 +126,7 @@ class MixedFit:
     def random_effects(self) -> dict[str, pd.DataFrame]:
         """By grouping factor, each level's most probable departure from the fixed effects."""
         offsets = self._problem.offsets
-        ranges = self._term_ranges()
+        ranges = self._encoding.term_ranges
         tables = {}
         for grouping, places in zip(self._encoding.groupings, self._encoding.places, strict=True):
             terms = ranges[grouping.name]
@@ -157,9 +153,19 @@ class MixedFit:
             count += 1  # the residual variance
         return count
 
+    @cached_property
+    def unidentified(self) -> list[Unidentified]:
+        """The variances that this design can't measure. With priors, their estimates come largely from those."""
+        return find_unidentified(self.design)
+
     @property
     def notes(self) -> list[str]:
         """Whatever a reader of the estimates should know."""
+        return self.fitting_notes + [finding.note for finding in self.unidentified]
+
+    @property
+    def fitting_notes(self) -> list[str]:
+        """The notes, less the advice on random effects, which is for someone who chose them."""
         notes = list(self.design.notes)
         if aliased := self._encoding.aliased:
             notes.append(f"Left out, because the other terms already determine them: {', '.join(aliased)}.")
@@ -183,7 +189,7 @@ class MixedFit:
         fixed = self.design.fixed
         columns = [fixed.names.index(name) for name in self.terms[thresholds:]]
         predictor = self.estimates[thresholds:] @ fixed.values[columns]
-        ranges = self._term_ranges()
+        ranges = self._encoding.term_ranges
         for grouping in self.design.groupings:
             root = self._root[ranges[grouping.name], ranges[grouping.name]]
             effects = root @ generator.standard_normal((len(root), len(grouping.labels)))

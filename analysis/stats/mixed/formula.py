@@ -12,6 +12,7 @@ from ..inputs import DataError
 
 FormulaTerm = tuple[str, ...]  # the columns that are multiplied; () is the intercept
 LONGEST_FORMULA = 2000
+MOST_GROUPINGS = 8
 MOST_TERMS = 256
 
 _PARSER = Lark(
@@ -73,9 +74,8 @@ def parse_formula(text: str) -> Formula:
         raise DataError("The formula is nested too deeply.") from None
     if not formula.random:
         raise DataError("The formula has no random effects. Add one, such as (1|Speaker).")
-    if len(formula.groups) > 2:
-        names = ", ".join(":".join(group) for group in formula.groups)
-        raise DataError(f"More than two grouping factors are not supported, and this formula has {names}.")
+    if len(formula.groups) > MOST_GROUPINGS:
+        raise DataError(f"A model can have at most {MOST_GROUPINGS} grouping factors, not {len(formula.groups)}.")
     if formula.response in formula.predictors:
         raise DataError(f"{formula.response} is the response, so it can't also be a predictor.")
     return formula

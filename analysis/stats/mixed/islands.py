@@ -1,5 +1,6 @@
 """Groups of levels that share no rows, such as the lists of a Latin square or the top levels of a nested design."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +17,23 @@ class Placement(NamedTuple):
     sizes: list[int]  # for each factor, how many places it has, padding included
 
 
-def island_places(wide: np.ndarray, narrow: np.ndarray, counts: tuple[int, int]) -> Placement:
-    together = Placement(islands=1, places=[np.arange(count) for count in counts], sizes=list(counts))
-    if counts[1] < WORTH_SPLITTING_FROM:
+def island_places(levels: list[np.ndarray], counts: list[int]) -> Placement:
+    """From each factor's level in each row, and its number of levels. The wide factor comes first."""
+    together = Placement(islands=1, places=[np.arange(count) for count in counts], sizes=counts)
+    wide_count = counts[0]
+    narrow_count = sum(counts[1:])
+    if narrow_count < WORTH_SPLITTING_FROM:
         return together
-    roots = connected_levels(wide, narrow, *counts)
+    # Number the narrow factors' levels in one series. A row links its wide level to one of each factor's.
+    narrow = np.concatenate([levels[factor] + sum(counts[1:factor]) for factor in range(1, len(levels))])
+    wide = np.concatenate([levels[0] for _ in levels[1:]])
+    roots = connected_levels(wide, narrow, wide_count, narrow_count)
     if roots.max() == 0:
         return together
     found, island = np.unique(roots, return_inverse=True)
     places = []
     totals = []
-    for own in np.split(island, [counts[0]]):
+    for own in np.split(island, list(accumulate(counts[:-1]))):
         sizes = np.bincount(own)
         order = np.argsort(own, kind="stable")
         padded_starts = np.arange(len(found)) * sizes.max()
@@ -36,7 +43,7 @@ def island_places(wide: np.ndarray, narrow: np.ndarray, counts: tuple[int, int])
         places.append(place)
         totals.append(len(found) * int(sizes.max()))
     # Islands of very unequal size would gain less than their padding costs.
-    padding = totals[0] * totals[1] / (counts[0] * counts[1])
+    padding = totals[0] * sum(totals[1:]) / (wide_count * narrow_count)
     if padding < len(found) / MOST_PADDING + 0.5:
         return Placement(len(found), places, totals)
     return together

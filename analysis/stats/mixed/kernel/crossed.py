@@ -1,6 +1,7 @@
-"""Linear algebra with H = ΛᵀTΛ + I, where T = ZᵀWZ, for two crossed grouping factors.
+"""Linear algebra with H = ΛᵀTΛ + I, where T = ZᵀWZ, for crossed or nested grouping factors.
 
-The wide factor's part of H is block diagonal. Eliminating it leaves a small dense Schur complement per island.
+The wide factor's part of H is block diagonal. Eliminating it leaves a small dense Schur complement per island,
+over the effects of all the narrow factors.
 """
 
 from typing import NamedTuple
@@ -29,14 +30,23 @@ from .native import (
     multiply_into,
     subtract_gram,
 )
-from .problem import FittingProblem, levels_of, sum_by_level, term_of, times_root, times_root_transposed
+from .problem import (
+    FittingProblem,
+    first_slot,
+    levels_of,
+    levels_per_island,
+    sum_by_level,
+    term_of,
+    times_root,
+    times_root_transposed,
+)
 
 
 class Blocks(NamedTuple):
     """The parts of a symmetric matrix over the random effects that rows of Z touch."""
 
     wide: Array  # a stack
-    narrow: Array  # a stack
+    narrow: Array  # [island, slot, slot]
     cross: Array  # [wide term, slot, wide level]
 
 
@@ -54,57 +64,97 @@ class Factorisation(NamedTuple):
 def weighted_products(problem: FittingProblem, weights: Array) -> Blocks:
     """T = ZᵀWZ."""
     z = problem.z
-    offsets = problem.offsets
     split = problem.wide_terms
     wide_level = problem.level[0]
-    slot = problem.level[2]
-    narrow_terms = len(z) - split
-    narrow_size = offsets[-1] - offsets[split]
-    narrow_levels = narrow_size // max(narrow_terms, 1)
-    wide = np.zeros((split, split, offsets[1]))
-    narrow = np.zeros((narrow_terms, narrow_terms, narrow_levels))
-    cross = np.zeros((split, narrow_size // problem.islands, offsets[1]))
+    slots = problem.slots.shape[1]
+    wide = np.zeros((split, split, problem.offsets[1]))
+    narrow = np.zeros((problem.islands, slots, slots))
+    cross = np.zeros((split, slots, problem.offsets[1]))
     for term in range(len(z)):
-        first = 0 if term < split else split
-        stack = wide if term < split else narrow
-        level = levels_of(problem, term)
+        island_level = problem.island_level[problem.factor[term]]
         weighted = np.zeros(len(weights))
         add_product(weighted, 1.0, weights, z[term])
-        for other in range(first, term + 1):
-            sums = stack[term - first, other - first]
-            add_by_level(sums, level, weighted, z[other])
-            if other < term:
-                add_scaled(stack[other - first, term - first], 1.0, sums)
-        for other in range(first):
-            table = cross[other, (offsets[term] - offsets[split]) // problem.islands :]
-            for row in range(len(weights)):
-                table[slot[row], wide_level[row]] += weighted[row] * z[other, row]
+        for other in range(term + 1):
+            if term < split:
+                add_by_level(wide[term, other], wide_level, weighted, z[other])
+                if other < term:
+                    add_scaled(wide[other, term], 1.0, wide[term, other])
+            elif other < split:
+                table = cross[other, first_slot(problem, term) :]
+                for row in range(len(weights)):
+                    table[island_level[row], wide_level[row]] += weighted[row] * z[other, row]
+            else:
+                _add_narrow_products(problem, narrow, term, other, weighted)
+    for island in range(problem.islands):
+        mirror(narrow[island])
     return Blocks(wide, narrow, cross)
+
+
+@compiled
+def _add_narrow_products(problem: FittingProblem, narrow: Array, term: int, other: int, weighted: Array) -> None:
+    """Fill in T for two narrow terms, given the first one's weighted column."""
+    down = first_slot(problem, term)
+    across = first_slot(problem, other)
+    levels = levels_per_island(problem, term)
+    level = levels_of(problem, term)
+    z = problem.z[other]
+    if problem.factor[term] == problem.factor[other]:  # A row has one level of it, so the block is diagonal.
+        sums = np.zeros(problem.islands * levels)
+        add_by_level(sums, level, weighted, z)
+        for island in range(problem.islands):
+            for index in range(levels):
+                narrow[island, down + index, across + index] = sums[island * levels + index]
+    else:
+        own_level = problem.island_level[problem.factor[term]]
+        other_level = problem.island_level[problem.factor[other]]
+        for row in range(len(z)):
+            island = level[row] // levels
+            narrow[island, down + own_level[row], across + other_level[row]] += weighted[row] * z[row]
 
 
 @compiled
 def quadratic_forms(problem: FittingProblem, matrix: Blocks) -> Array:
     """zᵀ matrix z for each row z of Z."""
     z = problem.z
-    offsets = problem.offsets
     split = problem.wide_terms
     wide_level = problem.level[0]
-    slot = problem.level[2]
     forms = np.zeros(z.shape[1])
     for term in range(len(z)):
-        first = 0 if term < split else split
-        stack = matrix.wide if term < split else matrix.narrow
         level = levels_of(problem, term)
-        for other in range(first, term + 1):
-            values = stack[term - first, other - first]
-            copies = 1.0 if other == term else 2.0
-            for row in range(len(forms)):
-                forms[row] += copies * z[term, row] * z[other, row] * values[level[row]]
-        for other in range(first):
-            table = matrix.cross[other, (offsets[term] - offsets[split]) // problem.islands :]
-            for row in range(len(forms)):
-                forms[row] += 2.0 * z[term, row] * z[other, row] * table[slot[row], wide_level[row]]
+        island_level = problem.island_level[problem.factor[term]]
+        for other in range(term + 1):
+            if problem.factor[term] == problem.factor[other]:
+                values = _by_level(problem, matrix, term, other)
+                copies = 1.0 if other == term else 2.0
+                for row in range(len(forms)):
+                    forms[row] += copies * z[term, row] * z[other, row] * values[level[row]]
+            elif other < split:
+                table = matrix.cross[other, first_slot(problem, term) :]
+                for row in range(len(forms)):
+                    forms[row] += 2.0 * z[term, row] * z[other, row] * table[island_level[row], wide_level[row]]
+            else:
+                block = matrix.narrow[:, first_slot(problem, term) :, first_slot(problem, other) :]
+                other_level = problem.island_level[problem.factor[other]]
+                levels = levels_per_island(problem, term)
+                for row in range(len(forms)):
+                    entry = block[level[row] // levels, island_level[row], other_level[row]]
+                    forms[row] += 2.0 * z[term, row] * z[other, row] * entry
     return forms
+
+
+@compiled
+def _by_level(problem: FittingProblem, matrix: Blocks, term: int, other: int) -> Array:
+    """Each level's entry for two terms of one factor."""
+    if term < problem.wide_terms:
+        return matrix.wide[term, other]
+    down = first_slot(problem, term)
+    across = first_slot(problem, other)
+    levels = levels_per_island(problem, term)
+    values = np.empty(problem.islands * levels)
+    for island in range(problem.islands):
+        for index in range(levels):
+            values[island * levels + index] = matrix.narrow[island, down + index, across + index]
+    return values
 
 
 @compiled
@@ -119,23 +169,26 @@ def _wide_root_transposed(problem: FittingProblem, root: Array) -> Array:
 
 @compiled
 def _sandwich(problem: FittingProblem, root: Array, square: Array, outward: Index) -> Array:
-    """Λᵀ square Λ over the narrow factor, or Λ square Λᵀ if outward is 1."""
+    """Λᵀ square Λ over the narrow factors, or Λ square Λᵀ if outward is 1."""
     out = np.zeros(square.shape)
     entries = problem.entries
-    split = problem.wide_terms
-    levels = (problem.offsets[-1] - problem.offsets[-2]) // problem.islands
     for left in range(len(entries)):
+        if entries[left, 0] < problem.wide_terms:
+            continue
+        from_row = first_slot(problem, entries[left, outward])
+        to_row = first_slot(problem, entries[left, 1 - outward])
+        height = levels_per_island(problem, entries[left, 0])
         for right in range(len(entries)):
-            if min(entries[left, 0], entries[right, 0]) >= problem.wide_terms:
-                scale = root[entries[left, 0], entries[left, 1]] * root[entries[right, 0], entries[right, 1]]
-                from_row = (entries[left, outward] - split) * levels
-                to_row = (entries[left, 1 - outward] - split) * levels
-                source = (entries[right, outward] - split) * levels
-                target = (entries[right, 1 - outward] - split) * levels
-                for island in range(len(out)):
-                    for level in range(levels):
-                        row = out[island, to_row + level, target : target + levels]
-                        add_scaled(row, scale, square[island, from_row + level, source:])
+            if entries[right, 0] < problem.wide_terms:
+                continue
+            scale = root[entries[left, 0], entries[left, 1]] * root[entries[right, 0], entries[right, 1]]
+            source = first_slot(problem, entries[right, outward])
+            target = first_slot(problem, entries[right, 1 - outward])
+            width = levels_per_island(problem, entries[right, 0])
+            for island in range(len(out)):
+                for level in range(height):
+                    row = out[island, to_row + level, target : target + width]
+                    add_scaled(row, scale, square[island, from_row + level, source:])
     return out
 
 
@@ -147,22 +200,15 @@ def factorise(problem: FittingProblem, products: Blocks, root: Array) -> Factori
     whitener, half_log_determinant = inverse_cholesky(blocks)
     coupling = stack_product(stack_product(whitener, root_transposed), products.cross)
 
-    terms = len(products.narrow)
-    levels = products.narrow.shape[2] // problem.islands
     width = problem.offsets[1] // problem.islands
-    reduced = np.zeros((problem.islands, terms * levels, terms * levels))
+    reduced = products.narrow.copy()
     for island in range(problem.islands):
-        for row in range(terms):
-            for column in range(row + 1):
-                for level in range(levels):
-                    product = products.narrow[row, column, island * levels + level]
-                    reduced[island, row * levels + level, column * levels + level] = product
         for term in range(len(coupling)):
             subtract_gram(coupling[term], island * width, width, reduced[island])
         mirror(reduced[island])
     schur = _sandwich(problem, root, reduced, np.int64(0))
     for island in range(problem.islands):
-        for index in range(terms * levels):
+        for index in range(schur.shape[1]):
             schur[island, index, index] += 1.0
         half_log_determinant += cholesky(schur[island])
     return Factorisation(products, root, whitener, coupling, reduced, schur, half_log_determinant)
@@ -192,19 +238,25 @@ def _add_to_wide(problem: FittingProblem, target: Array, sign: float, cross: Arr
 
 
 @compiled
-def _add_blocks_times(problem: FittingProblem, target: Array, stack: Array, effects: Array, first: Index) -> None:
+def _add_blocks_times(problem: FittingProblem, target: Array, stack: Array, effects: Array) -> None:
     for row in range(len(stack)):
-        values = term_of(problem, target, first + row)
+        values = term_of(problem, target, row)
         for column in range(len(stack)):
-            add_product(values, 1.0, stack[row, column], term_of(problem, effects, first + column))
+            add_product(values, 1.0, stack[row, column], term_of(problem, effects, column))
 
 
 @compiled
 def times_products(problem: FittingProblem, products: Blocks, effects: Array) -> Array:
     """T effects."""
     out = np.zeros(len(effects))
-    _add_blocks_times(problem, out, products.wide, effects, np.int64(0))
-    _add_blocks_times(problem, out, products.narrow, effects, problem.wide_terms)
+    _add_blocks_times(problem, out, products.wide, effects)
+    part = np.empty(problem.slots.shape[1])
+    for island in range(problem.islands):
+        places = problem.slots[island]
+        for slot in range(len(places)):
+            part[slot] = effects[places[slot]]
+        for slot in range(len(places)):
+            out[places[slot]] = dot(part, products.narrow[island, slot])
     _add_to_narrow(problem, out, 1.0, products.cross, effects)
     _add_to_wide(problem, out, 1.0, products.cross, effects)
     return out
@@ -214,7 +266,7 @@ def times_products(problem: FittingProblem, products: Blocks, effects: Array) ->
 def solve(problem: FittingProblem, factorisation: Factorisation, vector: Array) -> Array:
     """H⁻¹ vector."""
     whitened = np.zeros(len(vector))
-    _add_blocks_times(problem, whitened, factorisation.whitener, vector, np.int64(0))
+    _add_blocks_times(problem, whitened, factorisation.whitener, vector)
     out = np.zeros(len(vector))
     if problem.slots.size:
         _add_to_narrow(problem, out, -1.0, factorisation.coupling, whitened)
@@ -228,7 +280,7 @@ def solve(problem: FittingProblem, factorisation: Factorisation, vector: Array) 
             for slot in range(len(places)):
                 out[places[slot]] = part[slot]
         _add_to_wide(problem, whitened, -1.0, factorisation.coupling, times_root(problem, factorisation.root, out))
-    _add_blocks_times(problem, out, transposed(factorisation.whitener), whitened, np.int64(0))
+    _add_blocks_times(problem, out, transposed(factorisation.whitener), whitened)
     return out
 
 
@@ -260,7 +312,7 @@ def posterior_and_information(problem: FittingProblem, factorisation: Factorisat
                 add_product(returned[row, column], 1.0, carried[row, index], products.cross[column, index])
 
     half = stack_product(factorisation.whitener, _wide_root_transposed(problem, factorisation.root))
-    alone = stack_product(transposed(half), half)  # N's wide blocks, were there no narrow factor
+    alone = stack_product(transposed(half), half)  # N's wide blocks, were there no narrow factors
     if problem.linear:  # It never reads these two, so any arrays of the right type will do.
         wide = alone
         cross = carried
@@ -280,21 +332,21 @@ def posterior_and_information(problem: FittingProblem, factorisation: Factorisat
             for level in range(by_level.shape[2]):
                 information[row, column] += by_level[row, column, level]
 
-    narrow = np.empty(products.narrow.shape)
-    terms = len(products.narrow)
-    levels = products.narrow.shape[2] // problem.islands
     for island in range(problem.islands):
         reduced = factorisation.reduced[island]
         spread = inverse[island]  # Only its memory is reused.
         multiply_into(reduced, dense[island], np.int64(0), len(reduced), spread)
-        for row in range(terms):
-            for column in range(terms):
-                for level in range(levels):
-                    left = row * levels + level
-                    right = column * levels + level
-                    narrow[row, column, island * levels + level] = dense[island, left, right]
-                    information[split + row, split + column] += reduced[left, right] - dot(spread[left], reduced[right])
-    return Blocks(wide, narrow, cross), information
+        for row in range(split, len(information)):
+            for column in range(split, len(information)):
+                if problem.factor[row] != problem.factor[column]:
+                    continue
+                down = first_slot(problem, row)
+                across = first_slot(problem, column)
+                for level in range(levels_per_island(problem, row)):
+                    left = down + level
+                    right = across + level
+                    information[row, column] += reduced[left, right] - dot(spread[left], reduced[right])
+    return Blocks(wide, dense, cross), information
 
 
 @compiled

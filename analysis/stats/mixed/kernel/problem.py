@@ -1,7 +1,7 @@
 """What the kernel is given, and products with its sparse matrix Z.
 
-Of the two grouping factors, the one with more random effects is called wide and the other narrow. A vector of random
-effects lists the wide factor's terms, then the narrow one's, with each term's levels side by side.
+The grouping factor with most random effects is called wide and comes first, and any others are narrow. A vector of
+random effects lists each factor's terms in turn, with each term's levels side by side.
 
 Levels that share no rows, like the lists of a Latin square, fall into separate islands, all padded to one size. A slot
 is a narrow effect's position within its island.
@@ -21,7 +21,9 @@ class FittingProblem(NamedTuple):
     y: Array  # 0 or 1 for a logistic model
     x: Array  # [coefficient, row], orthogonal with mean square 1
     z: Array  # [term, row], with mean square 1
-    level: Array  # [0 for wide, 1 for narrow or 2 for narrow within its island, row]
+    factor: Array  # [term] → its grouping factor
+    level: Array  # [factor, row]
+    island_level: Array  # [factor, row]: the level, counted from the first in its island
     islands: int
     slots: Array  # [island, slot] → its place in a vector of random effects
     wide_terms: int
@@ -42,7 +44,18 @@ def term_of(problem: FittingProblem, effects: Array, term: Index) -> Array:
 
 @compiled
 def levels_of(problem: FittingProblem, term: int) -> Array:
-    return problem.level[0 if term < problem.wide_terms else 1]
+    return problem.level[problem.factor[term]]
+
+
+@compiled
+def levels_per_island(problem: FittingProblem, term: int) -> int:
+    return (problem.offsets[term + 1] - problem.offsets[term]) // problem.islands
+
+
+@compiled
+def first_slot(problem: FittingProblem, term: int) -> int:
+    """Where a narrow term's effects start in each island."""
+    return (problem.offsets[term] - problem.offsets[problem.wide_terms]) // problem.islands
 
 
 @compiled
