@@ -131,4 +131,4 @@ def model_table(fit: MixedFit, formula: str, with_p: bool = True) -> ModelTable:
         for term, (estimate, error, _, p, *_) in zip(fit.terms, values.tolist(), strict=True)
     ]
     variations = [Variation(*row) for row in fit.standard_deviations]
-    return ModelTable(formula, fit.design.family, fit.log_likelihood, coefficients, variations, fit.notes)
+    return ModelTable(formula, fit.design.family, fit.log_likelihood, coefficients, variations, fit.fitting_notes)
