@@ -20,6 +20,7 @@ from experiments.design.lists import ListPlan
 from experiments.tasks import TASKS
 
 from .populations import FITTED, Even, Fitted, Uneven, scope_of
+from .recipe_cells import WithComparison, WithCovariate
 
 MOST_FALSE_POSITIVES = 0.065
 LATIN = "latin-square"
@@ -38,13 +39,17 @@ class Cell:
     term: Term = FG
     levels: tuple[int, ...] = (2, 2)
     between: str = ""  # what the first factor varies between
-    population: Even | Fitted | Uneven = field(default_factory=Even)
+    population: Even | Fitted | Uneven | WithCovariate | WithComparison = field(default_factory=Even)
     least_power: float | None = None  # where the effect is real
     has_target: bool = True
 
     def __str__(self) -> str:
         speakers = "+".join(map(str, self.speakers)) if isinstance(self.speakers, tuple) else self.speakers
         tested = ["preference", "main effect", "interaction", "three-way interaction"][len(self.term)]
+        if isinstance(self.population, WithCovariate):
+            tested = ["slope", "slope by a factor", "slope by an interaction"][len(self.term)]
+        if isinstance(self.population, WithComparison):
+            tested = "comparison"
         if self.levels:
             tested = f"{'×'.join(map(str, self.levels))} {tested}"
         if self.term == G:
@@ -171,18 +176,51 @@ UNEQUAL_GROUPS = [
     Cell("likert", "all", (24, 8, 6), 4, F, (3,), between="speakers", population=Even(spread=2)),
     Cell("likert", "all", (6, 12, 24), 4, FG, (3, 2), between="speakers", population=Even(spread=2)),
 ]
+# With no factors, it is a flat list.
+COVARIATES = [
+    Cell("likert", LATIN, 24, 16, (), (2,), population=WithCovariate("speakers")),
+    Cell("likert", "all", 10, 4, (), (2,), population=WithCovariate("speakers", is_skewed=True)),
+    Cell("yes-no", LATIN, 24, 16, (), (2,), population=WithCovariate("speakers", is_skewed=True, is_uneven=True)),
+    Cell("likert", LATIN, 24, 16, F, (2,), population=WithCovariate("speakers", intercept=3)),
+    Cell("yes-no", "all", 24, 4, F, (2,), population=WithCovariate("speakers", intercept=2.5)),
+    Cell("likert", LATIN, 24, 16, F, (2,), population=WithCovariate("speakers", is_skewed=True, is_uneven=True)),
+    Cell("likert", LATIN, 24, 16, FG, population=WithCovariate("speakers")),
+    Cell("likert", "all", 20, 30, (), (), population=WithCovariate("sets")),
+    Cell("likert", "all", 40, 6, (), (), population=WithCovariate("sets", is_skewed=True)),
+    Cell("yes-no", "all", 20, 20, (), (), population=WithCovariate("sets", is_skewed=True, is_uneven=True)),
+    Cell("likert", LATIN, 24, 16, F, (2,), population=WithCovariate("sets")),
+    Cell("likert", LATIN, 24, 16, (), (2,), population=WithCovariate("sentences", is_skewed=True)),
+    Cell("yes-no", "all", 24, 4, (), (2,), population=WithCovariate("sentences")),
+    Cell("likert", LATIN, 24, 16, (), (2,), population=WithCovariate("trials")),
+    Cell("yes-no", LATIN, 24, 16, F, (2,), population=WithCovariate("trials", is_skewed=True)),
+    Cell("likert", "all", 8, 4, (), (2,), population=WithCovariate("trials", is_skewed=True)),
+    Cell("slider", "all", 16, 24, (), (), population=WithCovariate("trials", sampled=8)),
+    Cell("likert", LATIN, 24, 16, (), (2,), population=WithCovariate("speakers", effect=0.7), least_power=0.6),
+    Cell("likert", "all", 20, 30, (), (), population=WithCovariate("sets", effect=0.5), least_power=0.6),
+]
+COMPARISONS = [
+    Cell("likert", LATIN, 24, 16, population=WithComparison((0,), (1, 2))),
+    Cell("yes-no", LATIN, 24, 16, population=WithComparison((0,), (1, 2, 3), intercept=2.5)),
+    Cell("yes-no", "all", 12, 4, population=WithComparison((0,), (1, 2, 3), intercept=2.5)),
+    Cell("likert", "all", 8, 2, population=WithComparison((0,), (3,))),
+    Cell("likert", "all", (24, 4), 4, between="speakers", population=WithComparison((0,), (2,))),
+    Cell("yes-no", "all", (24, 6), 4, between="speakers", population=WithComparison((0, 1), (2,), intercept=2.5)),
+]
 # Slips put a ceiling on the model's own scale, which the model takes for an interaction. They have no target.
 BEYOND_REACH = [
     Cell(task, LATIN, 32, 16, population=Fitted(name, "everyone slips"), has_target=False)
     for name in ("uneven", "near-ceiling")
     for task in ("yes-no", "likert")
 ]
-CELLS = POWER + EVEN + LIKE_REAL_STUDIES + HARDER + UNEQUAL_GROUPS + BEYOND_REACH
+CELLS = POWER + EVEN + LIKE_REAL_STUDIES + HARDER + UNEQUAL_GROUPS + COVARIATES + COMPARISONS + BEYOND_REACH
 
 
 def claims(cell: Cell, studies: int, generator: np.random.Generator) -> list[bool]:
     layout = cell.layout()
     simulated = (cell.population.study(layout, cell.term, generator) for _ in range(studies))
+    if isinstance(cell.population, WithCovariate | WithComparison):
+        effects = (cell.population.effect_in(Tests.of(study), cell.term) for study in simulated)
+        return [effect is not None and effect.is_claimed for effect in effects]
     return [finds_effect(Tests.of(study), cell.term) for study in simulated]
 
 

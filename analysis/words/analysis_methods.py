@@ -147,8 +147,8 @@ def _model_details(record: AnalysisRecord, contrast: ContrastResult) -> Iterator
         f"{priors.sd_rate:g} on random standard deviations."
     )
     if record.terms:
-        effects = "The factors' effects" if record.covariates else "Its effects"
-        yield f"{effects} had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
+        tested = "The factors' effects" if record.covariates else "Its effects"
+        yield f"{tested} had two-tailed Wald t or F tests on {round(record.df or 0, 1):g} degrees of freedom."
 
 
 def _model_headline(record: AnalysisRecord, effects: list[Effect], contrast: ContrastResult) -> Iterator[str]:

@@ -115,7 +115,8 @@ def size_of(effect: Effect, test: Test) -> str:
         return ""
     size = size_phrase(test.size, test.scale)
     if effect.covariate_sd:
-        return f"{size}, for one standard deviation of {named(effect.factors[-1])} ({significant_figures(effect.covariate_sd)})"
+        sd = significant_figures(effect.covariate_sd)
+        return f"{size}, for one standard deviation of {named(effect.factors[-1])} ({sd})"
     if test.scale in ("percentage points", "scale points") and effect.factors:
         in_means = size_number(_size_in_means(effect, test), test.scale)
         if in_means != size_number(test.size.estimate, test.scale):

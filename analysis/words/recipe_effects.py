@@ -51,9 +51,10 @@ def _covariate_sentence(covariate: Covariate, record: AnalysisRecord) -> str:
     mean = number(covariate.mean) if abs(covariate.mean) < 1e-9 else significant_figures(abs(covariate.mean))
     sign = "−" if covariate.mean < -1e-9 else ""
     interactions = f", and crossed with {listed(list(crossed))}" if crossed else ""
+    sd = significant_figures(covariate.sd)
     return (
         f"The covariate {named(covariate.name)}, which described {DESCRIBED[covariate.describes]}, was centred on its "
-        f"mean ({sign}{mean}) and divided by its standard deviation ({significant_figures(covariate.sd)}){interactions}."
+        f"mean ({sign}{mean}) and divided by its standard deviation ({sd}){interactions}."
     )
 
 
