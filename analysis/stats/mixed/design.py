@@ -114,8 +114,6 @@ def build_design(
         levels = _combined([categories_of(table[column]) for column in group])
         if len(levels.labels) < 2:
             notes.append(f"{name} has a single level, so its random effects are left out.")
-        elif family == "gaussian" and len(levels.labels) == rows:
-            raise DataError(f"Each level of {name} has one row, so its variation can't be told from the residual.")
         else:
             own_blocks = [block for block in formula.random if block.group == group]
             blocks = [_columns(_coded(block.terms, predictors), rows) for block in own_blocks]

@@ -12,6 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from ..inputs import DataError
 
 LONGEST_FORMULA = 2000
+MOST_GROUPINGS = 8
 MOST_TERMS = 256
 HIGHEST_DEGREE = 6
 # What may follow the column in each function's brackets, and an example for an error message.
@@ -142,9 +143,8 @@ def parse_formula(text: str) -> Formula:
         raise DataError("The formula is nested too deeply.") from None
     if not formula.random:
         raise DataError("The formula has no random effects. Add one, such as (1|Speaker).")
-    if len(formula.groups) > 2:
-        names = ", ".join(":".join(group) for group in formula.groups)
-        raise DataError(f"More than two grouping factors are not supported, and this formula has {names}.")
+    if len(formula.groups) > MOST_GROUPINGS:
+        raise DataError(f"A model can have at most {MOST_GROUPINGS} grouping factors, not {len(formula.groups)}.")
     if formula.outcome.outermost == "poly":
         raise DataError("poly() gives several columns, so it can't be the response.")
     if formula.response in formula.predictors:
