@@ -9,7 +9,10 @@ from django.template import Context, Engine
 
 from experiments.base.assets import ASSETS_DIR
 
-from ..plots.figures import Figure, figures_for, forest_figures
+from ..plots.figure import Figure
+from ..plots.figures import figures_for, forest_figures
+from ..plots.options import FigureOptions
+from ..plots.scatters import scatter_figures
 from ..stats.results import Result
 from ..words import tables
 from ..words.detail_tables import described_tables
@@ -62,10 +65,13 @@ class Findings:
     def figures(self, contrast: int) -> list[Figure]:
         """Contrasts count from 1, and 0 stands for all of them together."""
         if contrast == 0:
-            return forest_figures(self.result)
+            return [*forest_figures(self.result), *scatter_figures(self.result)]
         if contrast > len(self.result.contrasts):
             return []
         return figures_for(self.result.contrasts[contrast - 1])
+
+    def figure(self, contrast: int, name: str) -> Figure | None:
+        return next((figure for figure in self.figures(contrast) if figure.name == name), None)
 
 
 def _report(findings: Findings) -> str:
@@ -123,16 +129,16 @@ DOCUMENTS = {
 }
 
 
-def make_file(findings: Findings, name: str) -> str | bytes | None:
+def make_file(findings: Findings, name: str, options: FigureOptions | None = None) -> str | bytes | None:
     """One of DOCUMENTS, or a figure such as figure-1-conditions.png. None if there is no such file."""
     if name in DOCUMENTS:
         return DOCUMENTS[name](findings)
     asked = FIGURE_NAME.fullmatch(name)
     if asked is None:
         return None
-    for figure in findings.figures(int(asked["contrast"])):
-        if figure.name == asked["figure"]:
-            from .images import ImageKind, as_image  # a large library, which few requests need
+    figure = findings.figure(int(asked["contrast"]), asked["figure"])
+    if figure is None:
+        return None
+    from .images import ImageKind, as_image  # a large library, which few requests need
 
-            return as_image(figure.svg, cast(ImageKind, asked["kind"]))
-    return None
+    return as_image(figure.with_options(options or FigureOptions()).svg, cast(ImageKind, asked["kind"]))

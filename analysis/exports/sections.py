@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..plots.figures import Figure, figures_for, forest_figures
+from ..plots.figure import Figure
+from ..plots.figures import figures_for, forest_figures
+from ..plots.scatters import scatter_figures
 from ..stats.results import ContrastResult, Result
 from ..words import tables
 from ..words.coverage import coverage_notes
@@ -45,9 +47,10 @@ class Lead(NamedTuple):
 
 @dataclass(frozen=True)
 class SummarySection:
-    """What stands above the contrasts. A study of only one has just the caveats."""
+    """What stands above the contrasts. A study of only one has just the caveats and the scatter plots."""
 
     caveats: list[str]
+    scatters: list[Figure]
     tally: str = ""
     leads: list[Lead] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -102,10 +105,11 @@ def _lead(contrast: ContrastResult, result: Result) -> Lead:
 
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
-        return SummarySection(caveats(result))
+        return SummarySection(caveats(result), scatter_figures(result))
     leads = [_lead(contrast, result) for contrast in result.contrasts]
     return SummarySection(
         caveats=caveats(result),
+        scatters=scatter_figures(result),
         tally=tally_sentence(result),
         leads=leads,
         figures=forest_figures(result),

@@ -2,56 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
-from ..stats.results import Condition, ContrastResult, Effect, Interval, Result, Unit
-from ..words.findings import chosen_answer, sentence_case
-from ..words.names import condition_name, named, quoted, subject_of
+from ..stats.results import ContrastResult, Effect, Interval, Result, Unit
+from ..words.names import named, quoted, subject_of
 from ..words.numbers import count, listed, percent, significant_figures
-from ..words.tables import interval_basis
-from .canvas import SERIES, Axis, LogAxis
-from .charts import (
-    Point,
-    density_chart,
-    histograms_chart,
-    lines_chart,
-    panels_chart,
-    ranked_chart,
-    rows_chart,
-    strips_chart,
-)
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    title: str
-    caption: str
-    svg: str
-
-
-def _answer_axis(contrast: ContrastResult) -> Axis:
-    task = contrast.task_class
-    low, high = contrast.answer_scale.answer_range
-    if task.is_logged():
-        return LogAxis(low, high, task.heading)
-    if not contrast.binary:
-        return Axis(low, high, sentence_case(task.measure.removeprefix("the ")))
-    if task.compares or task.has_options:
-        return Axis(0, 1, f"Chose {chosen_answer(contrast)}", percent)
-    return Axis(0, 1, task.heading, percent)
-
-
-def _even_split(contrast: ContrastResult) -> float | None:
-    if contrast.choice:
-        return 1 / len(contrast.choice.levels)
-    return 0.5 if contrast.task_class.compares else None
-
-
-def _label(condition: Condition) -> str:
-    return condition_name(condition.levels) or "All pairs"
+from .axes import Axis
+from .charts import Point, density_chart, histograms_chart, lines_chart, ranked_chart, rows_chart, strips_chart
+from .conditions import answer_axis, condition_label, conditions_figure, even_split
+from .figure import Figure
 
 
 def figures_for(contrast: ContrastResult) -> list[Figure]:
@@ -66,9 +27,9 @@ def figures_for(contrast: ContrastResult) -> list[Figure]:
     if contrast.snap:
         return [_snap(contrast)]
     if contrast.untested:
-        return [_conditions(contrast)]
+        return [conditions_figure(contrast)]
     return [
-        _conditions(contrast),
+        conditions_figure(contrast),
         *_units("speakers", "speaker", contrast.by_speaker, contrast),
         *_units("sets", "set", contrast.by_set, contrast),
         *_order(contrast),
@@ -80,15 +41,15 @@ def figures_for(contrast: ContrastResult) -> list[Figure]:
 def _choices(contrast: ContrastResult) -> Iterator[Figure]:
     title = "Each sentence's share"
     points = [Point(named(level), Interval(share)) for level, share in contrast.shares_of_answers.items()]
-    svg = rows_chart(title, points, Axis(0, 1, "Chosen", percent), _even_split(contrast))
-    yield Figure("shares", title, "Of all choices. The dashed line is chance.", svg)
+    chart = rows_chart(title, points, Axis(0, 1, "Chosen", percent), even_split(contrast))
+    yield Figure("shares", title, "Of all choices. The dashed line is chance.", chart)
     if contrast.factors:
-        yield _conditions(contrast)
+        yield conditions_figure(contrast)
 
 
 def _each_option(contrast: ContrastResult) -> Iterator[Figure]:
     for number, option in enumerate(contrast.by_answer, 1):
-        figure = _conditions(option)
+        figure = conditions_figure(option)
         name = figure.name if number == 1 else f"{figure.name}-{number}"
         yield replace(figure, name=name, title=f"{quoted(option.answer)}, by condition")
 
@@ -108,34 +69,7 @@ def _snap(contrast: ContrastResult) -> Figure:
         points.append(Point("95%, no prior", Interval(1, snap.wilson_95, 1), True))
         title = "What a full experiment would find"
         caption = "The expected share, with its one-sided lower bounds."
-    return Figure("conditions", title, caption, rows_chart(title, points, _answer_axis(contrast), 0.5))
-
-
-def _conditions(contrast: ContrastResult) -> Figure:
-    title = "By condition"
-    caption = f"Means with 95% intervals, {interval_basis(contrast)}."
-    axis = _answer_axis(contrast)
-    shape = [len(factor.levels) for factor in contrast.factors]
-    is_complete = all(condition.mean for condition in contrast.conditions)
-    fits_panels = len(shape) > 1 and shape[0] <= 4 and shape[1] <= SERIES and max(shape[2:], default=1) <= 4
-    if is_complete and fits_panels:
-        first = contrast.factors[0]
-        svg = panels_chart(title, first.levels, first.name, _panels(contrast), axis, _even_split(contrast))
-        return Figure("conditions", title, f"{caption} Lines that aren't parallel suggest an interaction.", svg)
-    points = [Point(_label(condition), condition.mean) for condition in contrast.conditions if condition.mean]
-    return Figure("conditions", title, caption, rows_chart(title, points, axis, _even_split(contrast)))
-
-
-def _panels(contrast: ContrastResult) -> dict[str, dict[str, list[Interval | None]]]:
-    """A line for each level of the second factor, in a panel for each level of any third."""
-    panels: dict[str, dict[str, list[Interval | None]]] = defaultdict(lambda: defaultdict(list))
-    for condition in contrast.conditions:
-        _, line, *panel = (
-            f"{named(factor.name)}: {named(level)}"
-            for factor, level in zip(contrast.factors, condition.levels, strict=True)
-        )
-        panels[panel[0] if panel else ""][line].append(condition.mean)
-    return panels
+    return Figure("conditions", title, caption, rows_chart(title, points, answer_axis(contrast), 0.5))
 
 
 def _size_label(effect: Effect) -> str:
@@ -148,11 +82,11 @@ def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult) ->
     if len(units) < 2 or main is None:
         return
     title = f"By {noun}"
-    axis = _answer_axis(contrast)
+    axis = answer_axis(contrast)
     scored = [(unit, unit.score) for unit in units if unit.score is not None]
     if 2 * len(scored) <= len(units):
-        svg = strips_chart(title, _means_by_condition(noun, units, contrast), axis)
-        yield Figure(name, title, f"Each dot is one {noun}'s mean.", svg)
+        chart = strips_chart(title, _means_by_condition(noun, units, contrast), axis)
+        yield Figure(name, title, f"Each dot is one {noun}'s mean.", chart)
         return
     reference = 0.5  # A preference stays on the answers' own axis.
     if main.factors:
@@ -163,8 +97,8 @@ def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult) ->
             scored = [(unit, score * 100) for unit, score in scored]
         axis = Axis.around([score for _, score in scored], f"{_size_label(main)}, in {scale}")
     points = [Point(f"{noun} {unit.label}", Interval(score), unit.odd) for unit, score in scored]
-    svg = ranked_chart(title, points, f"{name.capitalize()}, from lowest to highest", axis, reference)
-    yield Figure(name, title, _own_effects_caption(noun, units, main), svg)
+    chart = ranked_chart(title, points, f"{name.capitalize()}, from lowest to highest", axis, reference)
+    yield Figure(name, title, _own_effects_caption(noun, units, main), chart)
 
 
 def _means_by_condition(noun: str, units: list[Unit], contrast: ContrastResult) -> dict[str, list[Point]]:
@@ -172,7 +106,7 @@ def _means_by_condition(noun: str, units: list[Unit], contrast: ContrastResult) 
     for unit in units:
         for condition, mean in zip(contrast.conditions, unit.means, strict=True):
             if mean is not None:
-                points[_label(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
+                points[condition_label(condition)].append(Point(f"{noun} {unit.label}", Interval(mean)))
     return points
 
 
@@ -190,15 +124,15 @@ def _own_effects_caption(noun: str, units: list[Unit], main: Effect) -> str:
 def _order(contrast: ContrastResult) -> Iterator[Figure]:
     if len(contrast.order_bins) > 1 and len(contrast.conditions) <= 8:
         series = {
-            _label(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
+            condition_label(condition): [None if mean is None else Interval(mean) for mean in condition.by_order]
             for condition in contrast.conditions
         }
         title = "Across the survey"
         labels = [f"{position:.0f}" for position in contrast.order_bins]
-        svg = lines_chart(
-            title, labels, "Position in the survey", series, _answer_axis(contrast), _even_split(contrast)
+        chart = lines_chart(
+            title, labels, "Position in the survey", series, answer_axis(contrast), even_split(contrast)
         )
-        yield Figure("order", title, "Lines that draw together suggest satiation. Myers' models test it.", svg)
+        yield Figure("order", title, "Lines that draw together suggest satiation. Myers' models test it.", chart)
 
 
 def _distribution(contrast: ContrastResult) -> Iterator[Figure]:
@@ -214,7 +148,7 @@ def _distribution(contrast: ContrastResult) -> Iterator[Figure]:
     labels = [f"{first_centre + step * index:.3g}" for index in range(bins)]
     if contrast.answer_scale.is_logged:
         labels = [significant_figures(low * (high / low) ** ((index + 0.5) / bins)) for index in range(bins)]
-    rows = {_label(condition): condition.counts for condition in contrast.conditions}
+    rows = {condition_label(condition): condition.counts for condition in contrast.conditions}
     title = "The ratings"
     caption = "Two peaks in one condition suggest two groups of speakers, or two readings."
     yield Figure("distribution", title, caption, histograms_chart(title, rows, labels, "Rating"))
@@ -231,7 +165,7 @@ def _published(contrast: ContrastResult) -> Iterator[Figure]:
     if size is not None:
         sizes = published_differences()
         points = [*(Point("", Interval(other)) for other in sizes), Point("This contrast", Interval(size), True)]
-        svg = ranked_chart(
+        chart = ranked_chart(
             title, points, "Contrasts, weakest to strongest", Axis.around([*sizes, size], "Difference in z-scores"), 0
         )
     else:
@@ -239,10 +173,10 @@ def _published(contrast: ContrastResult) -> Iterator[Figure]:
         def density(share: float) -> float:
             return share ** (PRIOR_AGREEING - 1) * (1 - share) ** (PRIOR_DISSENTING - 1)
 
-        svg = density_chart(
+        chart = density_chart(
             title, density, contrast.effects[0].means[0], Axis(0, 1, "Chose the predicted sentence", percent)
         )
-    yield Figure("published", title, caption, svg)
+    yield Figure("published", title, caption, chart)
 
 
 def forest_figures(result: Result) -> list[Figure]:
@@ -265,9 +199,9 @@ def forest_figures(result: Result) -> list[Figure]:
     figures: list[Figure] = []
     for scale, points in by_scale.items():
         bounds = [bound for point in points if point.value for bound in astuple(point.value)]
-        svg = rows_chart(title, points, Axis.around(bounds, f"Size, in {scale}"), 0)
+        chart = rows_chart(title, points, Axis.around(bounds, f"Size, in {scale}"), 0)
         caption = "Effects with the 95% intervals of their headline tests. Squares mark those that are not claimed."
-        figures.append(Figure(f"forest-{len(figures) + 1}", title, caption, svg))
+        figures.append(Figure(f"forest-{len(figures) + 1}", title, caption, chart))
     return figures
 
 
@@ -276,7 +210,6 @@ def curve_figure(curve: Curve, target: float) -> Figure:
     sizes = sorted({point.speakers for point in curve.points})
     series = {count(sets, "set"): [rates.get((sets, size)) for size in sizes] for sets in curve.set_counts}
     speakers = list(map(str, sizes))
-    svg = lines_chart(
-        "Chance of finding the effect", speakers, "Speakers", series, Axis(0, 1, "Found", percent), target
-    )
-    return Figure("curve", "Chance of finding the effect", "The bars show the simulation error, as 95% intervals.", svg)
+    title = "Chance of finding the effect"
+    chart = lines_chart(title, speakers, "Speakers", series, Axis(0, 1, "Found", percent), target)
+    return Figure("curve", title, "The bars show the simulation error, as 95% intervals.", chart)

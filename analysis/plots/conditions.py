@@ -1,0 +1,118 @@
+"""The figure of a contrast's conditions: their means, or how the ratings were distributed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import batched, pairwise, product
+
+from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, Condition, ContrastResult
+from ..words.findings import chosen_answer, sentence_case
+from ..words.names import condition_name
+from ..words.numbers import percent, significant_figures
+from ..words.tables import interval_basis
+from .arrangement import Arrangement, arranged
+from .axes import Axis, LogAxis
+from .canvas import Chart
+from .charts import Point, rows_chart, shares_chart
+from .figure import Figure
+from .options import FigureOptions
+
+TITLE = "By condition"
+VIEWS = {"means": "Means with intervals", "distribution": "The distribution of ratings"}
+MOST_STRETCHES = 11  # of a bar
+
+
+def answer_axis(contrast: ContrastResult) -> Axis:
+    task = contrast.task_class
+    low, high = contrast.answer_scale.answer_range
+    if task.is_logged():
+        return LogAxis(low, high, task.heading)
+    if not contrast.binary:
+        return Axis(low, high, sentence_case(task.measure.removeprefix("the ")))
+    if task.compares or task.has_options:
+        return Axis(0, 1, f"Chose {chosen_answer(contrast)}", percent)
+    return Axis(0, 1, task.heading, percent)
+
+
+def even_split(contrast: ContrastResult) -> float | None:
+    if contrast.choice:
+        return 1 / len(contrast.choice.levels)
+    return 0.5 if contrast.task_class.compares else None
+
+
+def condition_label(condition: Condition) -> str:
+    return condition_name(condition.levels) or "All pairs"
+
+
+def conditions_figure(contrast: ContrastResult, options: FigureOptions | None = None) -> Figure:
+    options = options or FigureOptions()
+    arrangement = None
+    if 1 <= len(contrast.factors) <= MOST_FACTORS and len(contrast.conditions) <= MOST_CONDITIONS:
+        arrangement = arranged(contrast.factors, options)
+        options = arrangement.recorded_in(options)
+    if options.show == "distribution":
+        caption = "Each bar is one condition's ratings, from the lowest on the left to the highest."
+        chart = _shares(contrast, arrangement)
+    else:
+        caption = f"Means with 95% intervals, {interval_basis(contrast)}."
+        chart = _means(contrast, arrangement)
+        if options.colour:
+            caption += " Lines that aren't parallel suggest an interaction."
+    figure = Figure("conditions", TITLE, caption, chart, options, remake=partial(conditions_figure, contrast))
+    if arrangement:
+        figure = replace(figure, factors=[factor.name for factor in contrast.factors])
+    if contrast.answer_scale.has_ratings and all(condition.counts for condition in contrast.conditions):
+        figure = replace(figure, views=VIEWS)
+    return figure
+
+
+def _means(contrast: ContrastResult, arrangement: Arrangement | None) -> Chart:
+    axis = answer_axis(contrast)
+    if arrangement and len(contrast.factors) > 1:
+        means = {tuple(condition.levels): condition.mean for condition in contrast.conditions}
+        return arrangement.means_chart(TITLE, means, axis, even_split(contrast))
+    points = [Point(condition_label(condition), condition.mean) for condition in contrast.conditions if condition.mean]
+    return rows_chart(TITLE, points, axis, even_split(contrast))
+
+
+def _shares(contrast: ContrastResult, arrangement: Arrangement | None) -> Chart:
+    """The ratings take the colours, so the levels of the factor in colour become neighbouring bars."""
+    together = math.ceil(len(contrast.conditions[0].counts) / MOST_STRETCHES)
+    counts = {
+        tuple(condition.levels): [sum(some) for some in batched(condition.counts, together, strict=False)]
+        for condition in contrast.conditions
+    }
+    if arrangement:
+        bars = list(product(arrangement.levels("axis"), arrangement.levels("colour")))
+        labels = [condition_name([level for level in bar if level]) for bar in bars]
+        panels = {
+            arrangement.heading("panels", panel): [counts[arrangement.cell(*bar, panel)] for bar in bars]
+            for panel in arrangement.levels("panels")
+        }
+    else:
+        labels = [condition_label(condition) for condition in contrast.conditions]
+        panels = {"": list(counts.values())}
+    ranges = batched(_counted_ranges(contrast), together, strict=False)
+    answers = [_range_name(some[0][0], some[-1][1]) for some in ranges]
+    return shares_chart(TITLE, labels, panels, answers, "Share of the ratings")
+
+
+def _counted_ranges(contrast: ContrastResult) -> Sequence[tuple[str, str]]:
+    """The lowest and the highest rating that each of a condition's counts covers."""
+    low, high = contrast.answer_scale.answer_range
+    bins = len(contrast.conditions[0].counts)
+    if contrast.answer_scale.is_logged:
+        return list(pairwise(significant_figures(low * (high / low) ** (edge / bins)) for edge in range(bins + 1)))
+    if contrast.task_class.measurement == "continuous":
+        return list(pairwise(_short(low + (high - low) * edge / bins) for edge in range(bins + 1)))
+    return [(_short(low + point), _short(low + point)) for point in range(bins)]
+
+
+def _short(value: float) -> str:
+    rounded = round(value) if abs(value) >= 100 else float(f"{value:.3g}")
+    return f"{rounded:g}".replace("-", "−")
+
+
+def _range_name(lowest: str, highest: str) -> str:
+    return lowest if lowest == highest else f"{lowest} to {highest}"
