@@ -22,12 +22,15 @@ from ..words.procedure import Asking, BackgroundTally, Dealing, PartRecord, Proc
 MEDIA_NAMES = {"audio": "a recording", "image": "an image", "video": "a video"}
 
 
-def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedure:
+def procedure_of(
+    experiment: Experiment, counted_numbers: list[int], simulated: list[Participant] | None = None
+) -> Procedure:
+    """A rehearsal gives its `simulated` people, who are not stored."""
     materials = experiment.materials
     platform = PLATFORMS[experiment.design.recruitment.platform]
     shown = page_texts(experiment)
     numbers = set(counted_numbers)
-    everyone = experiment.participants.only("experiment", "number", "revision", "on_paper", "background")
+    everyone = simulated or experiment.participants.only("experiment", "number", "revision", "on_paper", "background")
     counted = [participant for participant in everyone if participant.number in numbers]
     by_contrast = [
         {sentence.number for matched in contrast.sets for sentence in matched.sentences.values()}

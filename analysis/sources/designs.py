@@ -1,5 +1,7 @@
 """What an experiment claims, and of what kind it is. Web processes use this, so only an import loads pandas."""
 
+from experiments.base.errors import Conflict
+from experiments.design.checks import design_problems
 from experiments.design.materials import ContrastMaterials, Materials, PartMaterials
 from experiments.models import Experiment
 from surveys.models import Trial
@@ -18,6 +20,13 @@ def has_more_judgments_than(experiment: Experiment, count: int) -> bool:
     if experiment.imported:
         return Dataset.objects.filter(experiment=experiment, row_count__gt=count).exists()
     return Trial.objects.filter(participant__experiment=experiment)[count:].exists()
+
+
+def refuse_unfinished_design(experiment: Experiment) -> None:
+    """What can't be opened can't be dealt out or described either. Its recordings need not be there yet."""
+    blocking = [problem.message for problem in design_problems(experiment.materials) if problem.blocking]
+    if experiment.is_draft and blocking:
+        raise Conflict(" ".join(["The design is not finished.", *blocking]), "unfinished")
 
 
 def contrast_names(experiment: Experiment) -> list[str]:

@@ -462,6 +462,8 @@ class Result:
     left_out: dict[str, int] = field(default_factory=dict)  # participants, by reason
     notes: list[str] = field(default_factory=list)  # on how a file was read
     reinstated: int = 0  # excluded by a rule, and included again by hand
+    standing: Literal["", "planned", "exploratory"] = ""  # of a recipe that the site ran
+    planned_on: str | None = None  # the date on which a planned one was saved
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)

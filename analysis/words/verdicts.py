@@ -209,6 +209,10 @@ def caveats(result: Result) -> list[str]:
     found = []
     if result.simulated:
         found.append("These answers are simulated. No person gave them.")
+    if result.standing == "planned":
+        found.append(f"This analysis was planned: it was saved on {result.planned_on}, before the survey opened.")
+    if result.standing == "exploratory":
+        found.append("This analysis is exploratory: it was not saved in MiniJudge before data collection began.")
     if result.interim:
         found.append(
             f"Interim: {result.participants} of the {result.planned} planned participants count so far. Stopping "

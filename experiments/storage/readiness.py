@@ -1,10 +1,15 @@
 """The design checks of a saved experiment, with those that need more than its design."""
 
+from collections.abc import Callable, Iterable
+
 from ..design.checks import design_problems
 from ..design.document import Design
 from ..design.problems import Problem
 from ..models import Experiment
 from .recordings import file_problems
+
+# Apps that this one can't import add theirs here.
+EXPERIMENT_CHECKS: list[Callable[[Experiment], Iterable[Problem]]] = []
 
 
 def _target_texts(design: Design) -> set[str]:
@@ -28,6 +33,8 @@ def earlier_attempts(experiment: Experiment) -> list[Experiment]:
 def problems_of(experiment: Experiment) -> list[Problem]:
     problems = design_problems(experiment.materials)
     problems += file_problems(experiment)
+    for check in EXPERIMENT_CHECKS:
+        problems += check(experiment)
     if earlier := earlier_attempts(experiment):
         message = (
             f"These sentences were already in a SNAP study, made on {earlier[0].created_at:%Y-%m-%d}. "

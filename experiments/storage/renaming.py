@@ -15,7 +15,7 @@ from ..design.validation import converted, errors_under, one_line, printable_err
 from ..models import Experiment
 from .saving import store
 
-# Sent with `experiment`, so that results which use the old names go.
+# Sent with `experiment` and its design `before`, so that results which use the old names go, and recipes follow.
 names_changed = Signal()
 
 
@@ -87,4 +87,4 @@ def rename_factor(experiment: Experiment, data: object) -> None:
     parts = [replace(part, contents=[names.get(name, name) for name in part.contents]) for part in design.parts]
     experiment.revision += 1
     store(experiment, replace(design, contrasts=contrasts, parts=parts))
-    names_changed.send(Experiment, experiment=experiment)
+    names_changed.send(Experiment, experiment=experiment, before=design)

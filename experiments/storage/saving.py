@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.dispatch import Signal
 from msgspec.structs import replace
 
 from ..base.errors import Conflict
@@ -19,6 +20,9 @@ from ..models import Experiment, StoredDesign, new_slug
 from ..tasks.distributions import ALL
 from ..tasks.ratings import end_labels
 from .recordings import await_recordings, refuse_absent_files
+
+# Sent with `original` and `copy`, so that other apps can copy what they keep of an experiment.
+duplicated = Signal()
 
 
 def store(experiment: Experiment, design: Design) -> None:
@@ -135,4 +139,5 @@ def duplicate_experiment(experiment: Experiment, owner: Any, grow: bool = False)
     store(copy, settled(design))
     for recording in experiment.recordings.values("name", "digest", "content_type"):
         copy.recordings.create(**recording)
+    duplicated.send(Experiment, original=experiment, copy=copy)
     return copy

@@ -1,13 +1,13 @@
 """A survey's table of judgments, which joins answers, items, people and parts. Every download and analysis reads it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import batched
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import QuerySet, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast, Substr
 
 from experiments.design.materials import Shown
@@ -51,7 +51,7 @@ class JudgmentTable:
     """
 
     def __init__(
-        self, experiment: Experiment, participants: QuerySet[Participant] | None = None, platform_ids: bool = False
+        self, experiment: Experiment, participants: Iterable[Participant] | None = None, platform_ids: bool = False
     ) -> None:
         self.experiment = experiment
         self.materials = experiment.materials
@@ -92,6 +92,14 @@ class JudgmentTable:
             scoring = Scoring(part_index, seen.order, questioned is not None, right_reply)
             described.append(Described(stimulus.contrast, stimulus.list_number, self._values(seen, escape), scoring))
         return described
+
+    def stimuli(self) -> Iterator[dict[str, Any]]:
+        """For all that anyone can be shown, the columns that don't depend on who answers or how."""
+        names = [column.name for column in self.definitions if column.source is Seen]
+        for part in self.materials.parts:
+            for shown in dict.fromkeys(stimulus.numbers for stimulus in part.stimuli):
+                for described in self._described(part.index, shown, self.experiment.revision, lambda value: value):
+                    yield dict(zip(names, described.values, strict=True))
 
     def _given(
         self, scoring: Scoring, outcome: str, value: str | None, replies: str | None, display: str | None
