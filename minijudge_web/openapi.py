@@ -9,6 +9,8 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
 from analysis.jobs.plan_requests import PlanSerializer
+from analysis.models import Analysis
+from analysis.recipes.recipe import Recipe
 from analysis.stats.results import Result
 from analysis.web.import_api import RemappingSerializer
 from experiments.design.document import Design
@@ -65,6 +67,19 @@ JOB = _object(
     progress="number",
     result={"anyOf": [{"$ref": "#/components/schemas/Result"}, OBJECT, {"type": "null"}]},
 )
+SAVED_RECIPE = _object(
+    "id",
+    "recipe",
+    id="integer",
+    url="string",
+    standing={"enum": ["planned", "exploratory"]},
+    planned_on={"type": ["string", "null"], "format": "date"},
+    revision="integer",
+    recipe={"$ref": "#/components/schemas/Recipe"},
+)
+REHEARSE = OpenApiParameter(
+    "rehearse", enum=Analysis.Rehearsal.values, description="For a draft: analyse simulated answers, with this effect."
+)
 
 
 class Operation(NamedTuple):
@@ -72,6 +87,7 @@ class Operation(NamedTuple):
     replies: dict[int, Any]
     body: Any = None
     switches: tuple[str, ...] = ()  # query parameters that take a number
+    parameters: tuple[OpenApiParameter, ...] = ()  # any others
 
 
 # By view, then by method.
@@ -131,11 +147,31 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
         "DELETE": Operation("Include a participant again", {204: None}),
     },
     "Anonymise": {"POST": Operation("Erase IDs, times and typed text for good", {204: None})},
-    "Analyses": {"POST": Operation("Ask for the results", {200: JOB, 202: JOB})},
+    "Analyses": {
+        "POST": Operation(
+            "Ask for the results of a recipe; with none, of the automatic analysis",
+            {200: JOB, 202: JOB},
+            _typed("Recipe"),
+            parameters=(REHEARSE,),
+        )
+    },
+    "Recipes": {
+        "GET": Operation("List the saved recipes", {200: {"type": "array", "items": SAVED_RECIPE}}),
+        "POST": Operation("Save a recipe", {201: SAVED_RECIPE}, _typed("Recipe")),
+    },
+    "OneRecipe": {
+        "GET": Operation("Fetch a saved recipe", {200: SAVED_RECIPE}),
+        "PUT": Operation("Replace a saved recipe", {200: SAVED_RECIPE}, _typed("Recipe"), ("revision",)),
+        "DELETE": Operation("Delete a saved recipe", {204: None}),
+    },
+    "RecipeAnalyses": {
+        "POST": Operation("Ask for the results of a saved recipe", {200: JOB, 202: JOB}, parameters=(REHEARSE,))
+    },
+    "Preregistration": {"GET": Operation("Download a preregistration", {200: FILE})},
     "Plans": {"POST": Operation("Ask for a power curve or a resampling", {200: JOB, 202: JOB}, PlanSerializer)},
     "OneAnalysis": {
         "GET": Operation("Fetch a job, and its result once done", {200: JOB}),
-        "DELETE": Operation("Cancel a plan", {200: JOB}),
+        "DELETE": Operation("Cancel a plan, or a recipe's job", {200: JOB}),
     },
     "AnalysisFile": {
         "GET": Operation(
@@ -206,7 +242,8 @@ class DescribedSchema(AutoSchema):
         return {**replies, "4XX": _object(detail="string", code="string")}
 
     def get_override_parameters(self) -> list[Any]:
-        return [OpenApiParameter(name, OpenApiTypes.INT) for name in self.operation.switches]
+        switches = [OpenApiParameter(name, OpenApiTypes.INT) for name in self.operation.switches]
+        return [*switches, *self.operation.parameters]
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return False  # Lists are described above, whole.
@@ -241,7 +278,8 @@ def _allow_short_forms(schemas: dict[str, Any]) -> None:
 
 
 def add_typed_schemas(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    schemas = msgspec.json.schema_components([Result, Design, Renaming], ref_template="#/components/schemas/{name}")[1]
+    types = [Result, Design, Renaming, Recipe]
+    schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")[1]
     _allow_short_forms(schemas)
     schemas["Design"]["properties"] |= {key: {"readOnly": True} for key in SUMMARY_KEYS}
     result["components"]["schemas"] |= schemas

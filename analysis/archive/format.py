@@ -1,5 +1,6 @@
 """The record from which an archived experiment is restored. Later versions must keep reading this one."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -57,6 +58,11 @@ class ArchivedCorrection(msgspec.Struct):
     question: str | None = None  # None in archives from before a question could be corrected
 
 
+class ArchivedRecipe(msgspec.Struct):
+    recipe: dict[str, Any]  # as the API gives it
+    planned_on: date | None  # None if it is exploratory
+
+
 class RecordFacts(msgspec.Struct, kw_only=True):
     """As in format 1, which is read through this too."""
 
@@ -72,3 +78,4 @@ class RecordFacts(msgspec.Struct, kw_only=True):
 class Record(RecordFacts, kw_only=True):
     numbers: list[Count]  # of the design's sentences, in the order written
     participants: list[ArchivedParticipant] | None  # None if the answers were left out
+    recipes: list[ArchivedRecipe] = []

@@ -32,6 +32,8 @@ from experiments.tasks import AnswerError
 from surveys.models import NewTrial, Outcome, Trial
 from surveys.taking.reading import read_display, read_replies
 
+from ..saved.checking import read_recipe
+from ..saved.saving import carry_over
 from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedParticipant, ArchivedTrial, Header, Record
 from .format_1 import read_format_1
 
@@ -185,10 +187,12 @@ def _restore(owner: Any, form_digest: str, record: Record, recordings: list[Simp
         experiment.form_digest = form_digest
         experiment.save(update_fields=["form_digest"])
         restore_recordings(experiment, recordings)
+        opened_revision = experiment.revision
+        if record.participants is not None:
+            _close_as_it_was(experiment, record)
+        carry_over(experiment, [(read_recipe(one.recipe), one.planned_on) for one in record.recipes])
         if record.participants is None:
             return experiment
-        opened_revision = experiment.revision
-        _close_as_it_was(experiment, record)
         # Until it is whole it counts as long deleted: nobody sees it, and after a crash it is purged.
         stored = Experiment.objects.filter(pk=experiment.pk)
         stored.update(deleted_at=timezone.now() - UNDO_PERIOD)

@@ -26,8 +26,18 @@ from surveys.records.judgments import JudgmentTable
 from ..exports.documents import make_file
 from ..findings.finished_jobs import findings_of
 from ..jobs.requesting import finished_results
+from ..jobs.series import Series
 from ..jobs.stored_results import result_json
-from .format import AUDIO_FOLDER, FORMAT, RECORD, ArchivedCorrection, ArchivedParticipant, ArchivedTrial, Record
+from .format import (
+    AUDIO_FOLDER,
+    FORMAT,
+    RECORD,
+    ArchivedCorrection,
+    ArchivedParticipant,
+    ArchivedRecipe,
+    ArchivedTrial,
+    Record,
+)
 
 MATERIALS_MEANINGS = {
     "factor": "The name of one of the contrast's factors.",
@@ -87,6 +97,7 @@ def _record(experiment: Experiment, with_answers: bool) -> Record:
         corrections=[ArchivedCorrection(one.number, one.text, one.context, one.question) for one in corrected],
         participants=list(_participants(experiment, [revision for _, revision in history])) if with_answers else None,
         earlier_questions=experiment.earlier_questions if with_answers else [],
+        recipes=[ArchivedRecipe(saved.document, saved.planned_on) for saved in experiment.recipes.all()],
     )
 
 
@@ -138,7 +149,7 @@ def write_archive(experiment: Experiment, with_answers: bool) -> IO[bytes]:
         description = _description(experiment, columns)
         archive.writestr("dataset_description.json", json.dumps(description, indent=2, ensure_ascii=False))
         codebook = [f"- `{one['name']}`: {one['description']}" for one in description["variableMeasured"]]
-        job = finished_results(experiment) if with_answers else None
+        job = finished_results(Series(experiment)) if with_answers else None
         advice = "To open it again, choose “Open an archive” in MiniJudge."
         if with_answers and job is None:
             advice += " The results, report and R script were not ready when this archive was made, and are left out."

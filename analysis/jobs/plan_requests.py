@@ -54,7 +54,8 @@ def request_plan(experiment: Experiment, user: Any, data: Any) -> Analysis:
         raise Conflict(NO_CONTRAST)
     if asked["contrast"] > len(contrasts):
         raise serializers.ValidationError({"contrast": [f"There is no contrast {asked['contrast']}."]})
-    if experiment.analyses.filter(state__in=Analysis.PENDING).count() >= MOST_UNFINISHED:
+    plans = experiment.analyses.exclude(kind=Analysis.Kind.RESULTS)
+    if plans.filter(state__in=Analysis.PENDING).count() >= MOST_UNFINISHED:
         raise Conflict(f"{MOST_UNFINISHED} jobs are already under way for this experiment. Wait for one, or cancel it.")
     options = {"contrast": asked["contrast"] - 1, "runs": asked["runs"]}
     if asked["kind"] == Analysis.Kind.RESAMPLING:
@@ -91,9 +92,3 @@ def _pilot_options(user: Any, pk: int, contrast: str) -> dict[str, Any]:
         "contrast": names.index(contrast) if contrast in names else 0,
         "counted": data_snapshot(pilot)["counted"],
     }
-
-
-def cancel(job: Analysis) -> None:
-    unfinished = Analysis.objects.filter(pk=job.pk, state__in=Analysis.PENDING).exclude(kind=Analysis.Kind.RESULTS)
-    unfinished.update(state=Analysis.State.CANCELLED)
-    job.refresh_from_db()

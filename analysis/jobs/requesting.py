@@ -3,13 +3,16 @@
 import hashlib
 import json
 import logging
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import Q
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from experiments.base.errors import Conflict
@@ -17,12 +20,16 @@ from experiments.models import Experiment
 from surveys.models import Trial, counted
 
 from ..models import Analysis
-from ..sources.designs import has_more_judgments_than, planned_participants
+from ..rehearsal.people import rehearsed_count, trials_each
+from ..sources.designs import has_more_judgments_than, planned_participants, refuse_unfinished_design
 from .broker import app
-from .superseding import results_jobs, supersede, supersede_others
+from .series import Series, results_jobs
+from .superseding import supersede, supersede_others
 
 LEASE = timedelta(seconds=12)
 MOST_JUDGMENTS_IN_SHORT_JOB = 50_000
+MOST_UNFINISHED_RECIPES = 20  # for one experiment, as is the next
+MOST_UNSAVED_RECIPES = 50  # whose results are kept
 RUN_TASK = "analysis.run"
 logger = logging.getLogger(__name__)
 
@@ -66,39 +73,102 @@ def _fingerprint(kind: str, options: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps([kind, options, _code_version()], sort_keys=True).encode()).hexdigest()
 
 
-def finished_results(experiment: Experiment, snapshot: dict[str, Any] | None = None) -> Analysis | None:
+def _rehearsed_snapshot(experiment: Experiment) -> dict[str, Any]:
+    count = rehearsed_count(experiment)
+    return {"planned": count, "counted": list(range(1, count + 1)), "excluded": {}, "reinstated": 0}
+
+
+def _options(series: Series) -> dict[str, Any]:
+    """All that its results depend on."""
+    experiment = series.experiment
+    if series.rehearsal:
+        options = _rehearsed_snapshot(experiment) | {"rehearsal": series.rehearsal, "stamp": experiment.stamp}
+    else:
+        options = data_snapshot(experiment)
+    if series.recipe:
+        planned_on = series.saved.planned_on if series.saved else None
+        options["recipe"] = msgspec.to_builtins(series.recipe)
+        options["saved"] = series.saved.pk if series.saved else None
+        options["planned_on"] = planned_on.isoformat() if planned_on else None
+        options["stamp"] = experiment.stamp  # Background questions, and so columns, can change after opening.
+    return options
+
+
+def finished_results(series: Series, options: dict[str, Any] | None = None) -> Analysis | None:
     """The results of the answers as they now stand, if they have been worked out."""
-    fingerprint = _fingerprint(Analysis.Kind.RESULTS, snapshot or data_snapshot(experiment))
-    return experiment.analyses.filter(fingerprint=fingerprint, state=Analysis.State.DONE).first()
+    fingerprint = _fingerprint(Analysis.Kind.RESULTS, options or _options(series))
+    return series.experiment.analyses.filter(fingerprint=fingerprint, state=Analysis.State.DONE).first()
 
 
-def request_results(experiment: Experiment, retry: bool = False) -> Analysis:
-    if experiment.is_draft:
-        raise Conflict("This survey has not been opened, so it has no answers.")
-    snapshot = data_snapshot(experiment)
-    fingerprint = _fingerprint(Analysis.Kind.RESULTS, snapshot)
-    standing = list(results_jobs(experiment).values_list("fingerprint", "state"))
-    if standing == [(fingerprint, Analysis.State.DONE)] and (finished := finished_results(experiment, snapshot)):
+def _refuse_without_answers(series: Series) -> None:
+    experiment = series.experiment
+    if not series.rehearsal:
+        if experiment.is_draft:
+            raise Conflict("This survey has not been opened, so it has no answers.")
+    elif not experiment.is_draft:
+        raise Conflict("Only a survey that has not been opened can be rehearsed.")
+    else:
+        refuse_unfinished_design(experiment)
+
+
+def _is_long(series: Series) -> bool:
+    experiment = series.experiment
+    if series.rehearsal:
+        return rehearsed_count(experiment) * trials_each(experiment) > MOST_JUDGMENTS_IN_SHORT_JOB
+    return has_more_judgments_than(experiment, MOST_JUDGMENTS_IN_SHORT_JOB)
+
+
+def _make_room(series: Series) -> None:
+    """A script can send any number of recipes."""
+    others = results_jobs(series.experiment).exclude(**series.fields)
+    of_recipes = others.exclude(saved_recipe=None, unsaved_recipe="")
+    if of_recipes.filter(state__in=Analysis.PENDING).count() >= MOST_UNFINISHED_RECIPES:
+        raise Conflict(
+            f"{MOST_UNFINISHED_RECIPES} analyses are already under way for this experiment. Wait for one, or cancel it."
+        )
+    if series.unsaved:
+        unsaved = others.exclude(unsaved_recipe="").order_by("-pk").values_list("unsaved_recipe", flat=True)
+        kept = [series.fields["unsaved_recipe"], *dict.fromkeys(unsaved)][:MOST_UNSAVED_RECIPES]
+        ended = series.experiment.analyses.exclude(state__in=Analysis.PENDING)
+        ended.exclude(unsaved_recipe__in=["", *kept]).delete()
+
+
+def request_results(series: Series, retry: bool = False) -> Analysis:
+    _refuse_without_answers(series)
+    options = _options(series)
+    fingerprint = _fingerprint(Analysis.Kind.RESULTS, options)
+    standing = list(series.jobs().values_list("fingerprint", "state"))
+    if standing == [(fingerprint, Analysis.State.DONE)] and (finished := finished_results(series, options)):
         return finished  # the usual case, which takes no lock
-    is_long = has_more_judgments_than(experiment, MOST_JUDGMENTS_IN_SHORT_JOB)
+    is_long = _is_long(series)
     with transaction.atomic():
-        experiment.lock()
+        series.experiment.lock()
+        if series.saved:  # It may have been changed or deleted meanwhile.
+            series = replace(series, saved=get_object_or_404(series.experiment.recipes, pk=series.saved.pk))
+        if series.recipe:
+            _make_room(series)
         # Taken again, or of two requests at once the one with the older answers could win.
-        job = request_job(experiment, Analysis.Kind.RESULTS, data_snapshot(experiment), retry, is_long)
+        job = request_job(series.experiment, Analysis.Kind.RESULTS, _options(series), retry, is_long, **series.fields)
         supersede_others(job)
     return job
 
 
 def request_job(
-    experiment: Experiment, kind: str, options: dict[str, Any], retry: bool = False, is_long: bool = True
+    experiment: Experiment, kind: str, options: dict[str, Any], retry: bool = False, is_long: bool = True, **fields: Any
 ) -> Analysis:
-    """The job for these inputs, queued unless it has been already. Only a retry starts a failed one again."""
+    """The job for these inputs, queued unless it has been already.
+
+    Only a retry starts one again that failed, or that someone may have cancelled.
+    """
     waiting = {"state": Analysis.State.QUEUED, "is_long": is_long, "lease_until": timezone.now() + LEASE}
     job, created = experiment.analyses.get_or_create(
-        fingerprint=_fingerprint(kind, options), defaults={"kind": kind, "options": options, **waiting}
+        fingerprint=_fingerprint(kind, options), defaults={"kind": kind, "options": options, **waiting, **fields}
     )
-    is_stopped = job.state == Analysis.State.CANCELLED or (retry and job.state == Analysis.State.FAILED)
-    if is_stopped and Analysis.objects.filter(pk=job.pk, state=job.state).update(error="", interruptions=0, **waiting):
+    is_stopped = job.state in (Analysis.State.CANCELLED, Analysis.State.FAILED)
+    starts_again = (is_stopped and retry) or _was_dropped(job)
+    if starts_again and Analysis.objects.filter(pk=job.pk, state=job.state).update(
+        error="", interruptions=0, **waiting
+    ):
         job.refresh_from_db()
         created = True
     if created:
@@ -106,13 +176,26 @@ def request_job(
     return job
 
 
+def _was_dropped(job: Analysis) -> bool:
+    """Whether it was cancelled only because its experiment was deleted for a while."""
+    return job.state == Analysis.State.CANCELLED and not job.can_be_cancelled
+
+
 def standing_for(job: Analysis) -> Analysis:
     """The job itself; or for results that are no longer wanted, the latest, so that a poll still ends well."""
-    is_dropped = job.state in (Analysis.State.SUPERSEDED, Analysis.State.CANCELLED)
-    if job.kind != Analysis.Kind.RESULTS or not is_dropped:
+    if job.state != Analysis.State.SUPERSEDED and not _was_dropped(job):
         return job
-    latest = results_jobs(job.experiment).exclude(state=Analysis.State.CANCELLED).order_by("pk").last()
-    return latest or request_results(job.experiment)
+    series = Series.of(job)
+    latest = series.jobs().order_by("pk").last()
+    if latest is None or _was_dropped(latest):
+        return request_results(series)
+    return latest
+
+
+def cancel(job: Analysis) -> None:
+    if job.can_be_cancelled:
+        Analysis.objects.filter(pk=job.pk, state__in=Analysis.PENDING).update(state=Analysis.State.CANCELLED)
+        job.refresh_from_db()
 
 
 def waits_its_turn(job: Analysis) -> bool:

@@ -10,18 +10,19 @@ from ..models import Analysis
 from ..stats.results import Result
 from ..version import VERSION
 from .requesting import finished_results, request_results
+from .series import Series
 
 SECONDS_TO_WAIT = {Analysis.State.QUEUED.value: 3, Analysis.State.RUNNING.value: 100}
 
 
-def results_once_ready(experiment: Experiment) -> Analysis | None:
+def results_once_ready(series: Series) -> Analysis | None:
     """Ask for the results of the answers as they now stand, and wait a while if a worker takes them up."""
     started = time.monotonic()
-    job = request_results(experiment, retry=True)
+    job = request_results(series, retry=True)
     while job.is_pending and time.monotonic() - started < SECONDS_TO_WAIT[job.state]:
         time.sleep(0.1)
         job.refresh_from_db(fields=["state"])
-    return finished_results(experiment)
+    return finished_results(series)
 
 
 def result_json(job: Analysis) -> Any:
@@ -33,10 +34,14 @@ def result_json(job: Analysis) -> Any:
 
 
 def is_outdated(job: Analysis) -> bool:
-    return bool(result_json(job).get("version") != VERSION)
+    """Whether an earlier version made it, or it is a rehearsal of a design that has changed since."""
+    is_of_another_design = bool(job.rehearsal) and job.options["stamp"] != job.experiment.stamp
+    return is_of_another_design or result_json(job).get("version") != VERSION
 
 
 def typed_result(job: Analysis) -> Result:
+    if job.rehearsal and is_outdated(job):
+        raise Conflict("The design has changed since this rehearsal. It is being made again, so try later.", "outdated")
     if is_outdated(job):  # Today's words would misdescribe what an earlier version ran.
         raise Conflict(
             "An earlier version of MiniJudge made this analysis. It is being made again, so try later.", "outdated"

@@ -1,16 +1,10 @@
-"""An experiment has one job for its latest results. Earlier ones keep only their address, which leads to that one."""
+"""A series has one job for its latest results. Earlier ones keep only their address, which leads to that one."""
 
 from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 
-from experiments.models import Experiment
-
 from ..models import Analysis
-
-
-def results_jobs(experiment: Experiment) -> QuerySet[Analysis]:
-    """Those that are not superseded: at most a finished one, and a later one that is not."""
-    return experiment.analyses.filter(kind=Analysis.Kind.RESULTS).exclude(state=Analysis.State.SUPERSEDED)
+from .series import Series
 
 
 def supersede(jobs: QuerySet[Analysis]) -> None:
@@ -23,7 +17,7 @@ def supersede(jobs: QuerySet[Analysis]) -> None:
 
 def supersede_others(job: Analysis) -> None:
     """A finished result stays until the new one is ready, so that a page's downloads keep working."""
-    others = results_jobs(job.experiment).exclude(pk=job.pk)
+    others = Series.of(job).jobs().exclude(pk=job.pk)
     if job.state != Analysis.State.DONE:
         others = others.exclude(state=Analysis.State.DONE)
     supersede(others)

@@ -5,18 +5,21 @@ from typing import Any
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from rest_framework.exceptions import ValidationError
+from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from experiments.access import viewable
 
-from ..jobs.plan_requests import cancel, request_plan
-from ..jobs.requesting import request_results, standing_for
+from ..jobs.plan_requests import request_plan
+from ..jobs.requesting import cancel, request_results, standing_for
+from ..jobs.series import Series
 from ..jobs.stored_results import is_outdated, result_json, results_once_ready
-from ..jobs.superseding import results_jobs
 from ..models import Analysis
 from .downloads import analysis_file, examples_file, myers_file
+from .sent_recipes import series_asked
 
 
 def described(request: Request, job: Analysis) -> dict[str, Any]:
@@ -35,10 +38,26 @@ def _job(request: Request, pk: int, job: int) -> Analysis:
     return standing_for(get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job))
 
 
+def job_response(request: Request, job: Analysis) -> Response:
+    return Response(described(request, job), status=202 if job.is_pending else 200)
+
+
+def rehearsal_asked(request: Request) -> str:
+    effect = request.query_params.get("rehearse", "")
+    if effect not in ("", *Analysis.Rehearsal):
+        raise ValidationError({"rehearse": [f"Rehearse {' or '.join(Analysis.Rehearsal)}."]})
+    return effect
+
+
 class Analyses(APIView):
+    parser_classes = (*APIView.parser_classes, FormParser, MultiPartParser)
+
     def post(self, request: Request, pk: int) -> Response:
-        job = request_results(viewable(request, pk, or_imported=True), retry=True)
-        return Response(described(request, job), status=202 if job.is_pending else 200)
+        series, notice = series_asked(request, viewable(request, pk, or_imported=True), rehearsal_asked(request))
+        response = job_response(request, request_results(series, retry=True))
+        if notice:
+            response.data["notice"] = notice
+        return response
 
 
 class OneAnalysis(APIView):
@@ -47,24 +66,25 @@ class OneAnalysis(APIView):
 
     def delete(self, request: Request, pk: int, job: int) -> Response:
         found = _job(request, pk, job)
-        cancel(found)  # Whoever may start a plan may stop it, and asking again carries on.
+        cancel(found)  # Whoever may start a plan or a recipe may stop it, and asking again carries on.
         return Response(described(request, found))
 
 
 class Plans(APIView):
     def post(self, request: Request, pk: int) -> Response:
         job = request_plan(viewable(request, pk, or_imported=True), request.user, request.data)
-        return Response(described(request, job), status=202 if job.is_pending else 200)
+        return job_response(request, job)
 
 
 class AnalysisFile(APIView):
     def get(self, request: Request, pk: int, job: int, name: str) -> HttpResponseBase:
         experiment = viewable(request, pk, or_imported=True)
         found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
+        series = Series.of(found)
         if found.state == Analysis.State.SUPERSEDED:
-            found = results_jobs(experiment).filter(state=Analysis.State.DONE).last() or found
+            found = series.jobs().filter(state=Analysis.State.DONE).last() or found
         if found.state == Analysis.State.SUPERSEDED or (found.state == Analysis.State.DONE and is_outdated(found)):
-            found = results_once_ready(experiment) or found
+            found = results_once_ready(series) or found
         if found.state != Analysis.State.DONE:
             raise Http404
         return analysis_file(found, name)

@@ -17,6 +17,7 @@ from experiments.web.responses import file_name
 
 from ..archive.reading import read_archive
 from ..archive.writing import write_archive
+from ..jobs.series import Series
 from ..jobs.stored_results import results_once_ready
 
 
@@ -24,7 +25,7 @@ class Archive(APIView):
     def get(self, request: Request, pk: int) -> FileResponse:
         experiment = viewable(request, pk)
         with_answers = asks_for(request, "answers") and not experiment.is_draft
-        results = results_once_ready(experiment) if with_answers else None
+        results = results_once_ready(Series(experiment)) if with_answers else None
         name = "archive-without-results.zip" if with_answers and not results else "archive.zip"
         file = write_archive(experiment, with_answers)
         return FileResponse(file, as_attachment=True, filename=file_name(experiment, name))

@@ -4,20 +4,24 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 
 from experiments.base.errors import Conflict
 from experiments.models import Experiment
+from experiments.text.spreadsheets import as_text
 from experiments.web.responses import attachment, csv_response
 from surveys.models import counted
 from surveys.records.judgments import JudgmentTable
 
 from ..exports import latex
 from ..exports.documents import make_file
-from ..findings.finished_jobs import findings_of
+from ..findings.finished_jobs import download_name, findings_of
+from ..findings.preregistration import preregistration
 from ..models import Analysis
-from ..sources.designs import complications_of
+from ..rehearsal.table import SimulatedTable
+from ..sources.designs import complications_of, refuse_unfinished_design
 from ..words.numbers import listed
 
 MEDIA_TYPES = {
@@ -38,10 +42,19 @@ def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpRe
 def analysis_file(job: Analysis, name: str) -> HttpResponseBase:
     if name == "judgments.csv" and job.experiment.imported:
         return csv_response(job.experiment, name, job.experiment.dataset.unpacked().csv_rows())
+    if name == "judgments.csv" and job.rehearsal:
+        table = SimulatedTable(job.experiment, job.rehearsal)
+        rows = chain([tuple(map(as_text, table.columns))], table.rows(as_text))
+        return csv_response(job.experiment, download_name(job, name), rows)
     content = make_file(findings_of(job), name)
     if content is None:
         raise Http404
-    return _response(job.experiment, name, content)
+    return _response(job.experiment, download_name(job, name), content)
+
+
+def preregistration_file(experiment: Experiment) -> HttpResponse:
+    refuse_unfinished_design(experiment)
+    return _response(experiment, "preregistration.txt", preregistration(experiment))
 
 
 def examples_file(experiment: Experiment) -> HttpResponse:

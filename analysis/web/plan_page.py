@@ -15,8 +15,8 @@ from experiments.base.errors import Conflict
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
 
-from ..jobs.plan_requests import NO_CONTRAST, cancel, request_plan, why_not_planned
-from ..jobs.requesting import waits_its_turn
+from ..jobs.plan_requests import NO_CONTRAST, request_plan, why_not_planned
+from ..jobs.requesting import cancel, waits_its_turn
 from ..models import Analysis
 from ..plots.figures import curve_figure
 from ..sources.designs import contrast_names

@@ -8,15 +8,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from experiments.access import viewable
+from experiments.base.errors import Conflict
 from experiments.storage.readiness import earlier_attempts
 
 from ..exports.item_tables import ROWS_ON_A_PAGE, ItemsSection, ItemView, items_section
 from ..exports.sections import summary_section
 from ..findings.finished_jobs import findings_of
-from ..jobs.requesting import request_results, standing_for, waits_its_turn
+from ..jobs.requesting import cancel, request_results, standing_for, waits_its_turn
+from ..jobs.series import Series
 from ..jobs.stored_results import is_outdated
 from ..models import Analysis
 from ..stats.results import ContrastResult, Result
+from .results_links import heading_context, page_of
 
 SLOW_AFTER_SECONDS = 4
 
@@ -56,7 +59,7 @@ def _whole_contrast(contrast: ContrastResult, result: Result) -> int | None:
 
 def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     experiment = job.experiment
-    context: dict[str, Any] = {"experiment": experiment, "job": job}
+    context: dict[str, Any] = {"experiment": experiment, "job": job, "page": page_of(Series.of(job))}
     if job.state != Analysis.State.DONE:
         context["slow"] = (timezone.now() - job.created_at).total_seconds() > SLOW_AFTER_SECONDS
         return context | {"waits_its_turn": waits_its_turn(job)}
@@ -71,7 +74,8 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
         "image_kinds": ("svg", "pdf", "png"),
     }
     if index is not None:
-        whole = _whole_contrast(result.contrasts[index], result)
+        is_automatic = not job.has_recipe and not job.rehearsal
+        whole = _whole_contrast(result.contrasts[index], result) if is_automatic else None
         context |= {"section": findings.section(index), "contrast_number": index + 1, "whole_contrast": whole}
         main = result.contrasts[index].main_effect
         context["can_resample"] = whole and main is not None and main.is_claimed and main.p is not None
@@ -86,19 +90,41 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     return context
 
 
-def results(request: HttpRequest, pk: int) -> HttpResponse:
-    experiment = viewable(request, pk, or_imported=True)
-    if experiment.is_draft:
-        return redirect(experiment)
-    job = request_results(experiment, retry=request.method == "POST")
+def _results_page(request: HttpRequest, series: Series) -> HttpResponse:
+    context = heading_context(series)
+    try:
+        job = request_results(series, retry=request.method == "POST")
+    except Conflict as conflict:
+        return render(request, "analysis/results.html", context | {"errors": [str(conflict)]})
     if request.method == "POST":
-        return redirect("results", pk)
-    return render(request, "analysis/results.html", _job_context(request, job))
+        return redirect(page_of(series))
+    return render(request, "analysis/results.html", context | _job_context(request, job))
+
+
+def results(request: HttpRequest, pk: int, recipe: int | None = None, effect: str = "") -> HttpResponse:
+    """Of the automatic analysis or a saved recipe. With an `effect` it is a rehearsal, which is all that a draft has."""
+    experiment = viewable(request, pk, or_imported=True)
+    if effect not in ("", *Analysis.Rehearsal):
+        raise Http404
+    saved = None if recipe is None else get_object_or_404(experiment.recipes, pk=recipe)
+    if effect and not experiment.is_draft:
+        return redirect(page_of(Series(experiment, saved)))
+    if experiment.is_draft and not effect:
+        rehearsal = Series(experiment, saved, rehearsal=Analysis.Rehearsal.PREDICTED)
+        return redirect(page_of(rehearsal) if saved else experiment)
+    return _results_page(request, Series(experiment, saved, rehearsal=effect))
 
 
 def job_state(request: HttpRequest, pk: int, job: int) -> HttpResponse:
+    """What a waiting page asks for. A POST cancels the job."""
     found = get_object_or_404(viewable(request, pk, or_imported=True).analyses, pk=job, kind=Analysis.Kind.RESULTS)
-    found = standing_for(found)
-    if found.state == Analysis.State.DONE and is_outdated(found):  # The site was upgraded while the page waited.
-        found = request_results(found.experiment)
+    try:
+        found = standing_for(found)
+        if found.state == Analysis.State.DONE and is_outdated(found):  # The site was upgraded while the page waited.
+            found = request_results(Series.of(found))
+    except Conflict:
+        raise Http404 from None  # The page then reloads, and says why.
+    if request.method == "POST":
+        cancel(found)
+        return redirect(page_of(Series.of(found)))
     return render(request, "analysis/_job.html", _job_context(request, found))

@@ -27,11 +27,13 @@ NEEDS = {
     "viewer": "experiment progress qr-code preview roster lists classroom checks sentences duplicate sharing results "
     "results-job plan plan-job api-experiment api-problems api-duplicate api-materials api-recordings api-recording "
     "api-judgments api-judgments-xlsx api-roster api-participants-csv api-analyses api-analysis api-analysis-file "
-    "api-examples api-myers api-plans api-archive api-shares api-mapping outline",
+    "api-examples api-myers api-plans api-archive api-shares api-mapping outline recipes recipe-results rehearsal "
+    "recipe-rehearsal api-recipes api-recipe api-recipe-analyses api-preregistration",
     "editor": "settings open pause close import correct change-participant paper printable enter-sheet api-open "
     "api-pause api-close api-materials-file api-sentence api-exclusion api-sheets api-sheet PATCH:api-experiment "
     "put-back rename api-factors api-merge POST:api-recordings mapping PATCH:api-mapping "
-    "outline-arrange outline-groups outline-part outline-question outline-sample outline-task",
+    "outline-arrange outline-groups outline-part outline-question outline-sample outline-task "
+    "new-recipe edit-recipe copy-recipe delete-recipe POST:api-recipes PUT:api-recipe DELETE:api-recipe",
     "owner": "delete restore anonymise api-restore api-participant api-anonymise api-share api-token "
     "DELETE:api-experiment POST:api-shares POST:sharing",
     "administrator": "people change-person",
@@ -62,6 +64,8 @@ def team(survey, owner, stranger, visitor):
     study.parts = {
         "pk": study.id,
         "job": job,
+        "recipe": owner.post(f"{study.url}recipes/", {"covariates": ["order"]}, format="json").json()["id"],
+        "effect": "predicted",
         "kind": "snap",
         "number": 1,
         "position": 1,

@@ -1,0 +1,117 @@
+"""What a design implies for a recipe: the conditions that can be compared, and a formula to start from."""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+from experiments.design.materials import ContrastMaterials, Materials
+from experiments.models import Experiment
+from surveys.records.columns import factor_columns
+
+from ..recipes.recipe import Recipe, RowFilter
+from ..sources.designs import parts_with
+from .columns import OfferedColumn
+
+# These load pandas, which a survey's recipes don't need.
+lazy from ..importing.imported import Imported
+lazy from ..judgments.frame import survey_column
+
+Condition = dict[str, str]  # a level of some or all factors, by column
+
+
+@dataclass(frozen=True)
+class Predictor:
+    column: str
+    levels: list[str]
+    varies_within_speakers: bool
+    varies_within_sets: bool
+
+
+def as_in_formula(column: str) -> str:
+    return column if re.fullmatch(r"[^\W\d_][\w.]*", column) else f"`{column}`"
+
+
+def _groupings(materials: Materials) -> list[Predictor]:
+    design = materials.design
+    levels = {}
+    if question := design.grouping_question:
+        levels[f"about_{question.key}"] = materials.asked_groups
+    if design.groups:
+        levels["assigned_group"] = design.groups
+    columns = factor_columns(materials)
+    return [Predictor(survey_column(name, columns), groups, False, True) for name, groups in levels.items()]
+
+
+def own_groups(experiment: Experiment) -> list[str]:
+    """The columns of the groups that a survey's design declares."""
+    return [grouping.column for grouping in _groupings(experiment.materials)]
+
+
+def _of_contrast(experiment: Experiment, contrast: ContrastMaterials) -> list[Predictor]:
+    """Its factors; then its parts and groups, as the automatic analysis adds them."""
+    materials = experiment.materials
+    columns = factor_columns(materials)
+    plan = contrast.plan
+    predictors = [
+        Predictor(columns[factor.name], factor.levels, index not in plan.between_speakers, not factor.between_sets)
+        for index, factor in enumerate(plan.factors)
+    ]
+    if plan.compares:
+        del predictors[0]  # The choice is the response.
+    parts = parts_with(materials, contrast)
+    for_everyone = [part.settings.name for part in parts if not part.settings.group]
+    if len(for_everyone) == len(parts) > 1 and len({part.task for part in parts}) == 1:
+        predictors.append(Predictor(survey_column("part", columns), for_everyone, True, True))
+    if len(parts) > 1 or not any(part.settings.group for part in parts):
+        predictors += _groupings(materials)
+    return [predictor for predictor in predictors if len(predictor.levels) > 1]
+
+
+def _of_import(imported: Imported) -> dict[str, list[Predictor]]:
+    def varies_within(contrast: str, unit: str, column: str) -> bool:
+        rows = imported.rows[imported.rows["contrast"] == contrast]
+        return bool(rows.groupby(unit, observed=True)[column].nunique().max() > 1)
+
+    predictors: dict[str, list[Predictor]] = {}
+    for claim in imported.claims:
+        predictors[claim.name] = []
+        for factor, column in zip(claim.factors, claim.columns, strict=True):
+            within_speakers = varies_within(claim.name, "participant", column)
+            within_sets = varies_within(claim.name, "set", column)
+            predictors[claim.name].append(Predictor(column, factor.levels, within_speakers, within_sets))
+    return predictors
+
+
+def predictors_of(experiment: Experiment) -> dict[str, list[Predictor]]:
+    """By contrast."""
+    if experiment.imported:
+        return _of_import(experiment.dataset.unpacked())
+    return {contrast.name: _of_contrast(experiment, contrast) for contrast in experiment.materials.contrasts}
+
+
+def comparable_conditions(predictors: dict[str, list[Predictor]]) -> list[Condition]:
+    """Each level of each factor, and then each of their combinations."""
+    singly: list[Condition] = []
+    combined: list[Condition] = []
+    for own in predictors.values():
+        singly += [{predictor.column: level} for predictor in own for level in predictor.levels]
+        names = [predictor.column for predictor in own]
+        combined += [dict(zip(names, levels, strict=True)) for levels in product(*(one.levels for one in own))]
+    distinct = {tuple(condition.items()): condition for condition in singly + combined if condition}
+    return list(distinct.values())
+
+
+def _crossed(predictors: list[Predictor]) -> str:
+    return " * ".join(as_in_formula(predictor.column) for predictor in predictors) or "1"
+
+
+def implied_recipe(predictors: dict[str, list[Predictor]], columns: dict[str, OfferedColumn]) -> Recipe:
+    """For the first contrast, with every slope that its design calls for."""
+    contrast = next(iter(predictors), "")
+    own = predictors.get(contrast, [])
+    by_speaker = _crossed([one for one in own if one.varies_within_speakers])
+    by_set = _crossed([one for one in own if one.varies_within_sets])
+    formula = f"response ~ {_crossed(own)} + ({by_speaker} | participant) + ({by_set} | set)"
+    only = RowFilter("contrast", keep=[contrast]) if contrast else RowFilter("role", keep=["item"])
+    has_other_rows = only.column in columns and columns[only.column].describes != "nothing"
+    return Recipe(formula=formula, rows=[only] if has_other_rows else [], coding="sum")
