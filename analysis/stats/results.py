@@ -8,8 +8,10 @@ import msgspec
 
 from experiments.tasks import TASKS, Task
 
+from ..recipes.recipe import Recipe
 from ..version import VERSION
 from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .preparation import Preparation
 from .scales import AnswerScale
 from .scatter import Scatter
 
@@ -462,10 +464,14 @@ class Result:
     left_out: dict[str, int] = field(default_factory=dict)  # participants, by reason
     notes: list[str] = field(default_factory=list)  # on how a file was read
     reinstated: int = 0  # excluded by a rule, and included again by hand
+    standing: Literal["", "planned", "exploratory"] = ""  # of a recipe that the site ran
+    planned_on: str | None = None  # the date on which a planned one was saved
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
     scatters: list[Scatter] = field(default_factory=list)
+    recipe: Recipe | None = None
+    preparation: Preparation | None = None  # unless it is the analysis that the design implies
 
     @property
     def task_class(self) -> type[Task]:
