@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .web import api, archives, import_api, import_pages, plan_page, recipe_api, recipe_pages, results_page
+from .web import api, archives, figure_page, import_api, import_pages, plan_page, recipe_api, recipe_pages, results_page
 
 urlpatterns = [
     # Pages
@@ -19,6 +19,11 @@ urlpatterns = [
     path("experiments/<int:pk>/rehearsal/<str:effect>/<int:recipe>/", results_page.results, name="recipe-rehearsal"),
     path("experiments/<int:pk>/results/", results_page.results, name="results"),
     path("experiments/<int:pk>/results/<int:job>/", results_page.job_state, name="results-job"),
+    path(
+        "experiments/<int:pk>/results/<int:job>/figures/<int:contrast>/<slug:figure>/",
+        figure_page.figure_page,
+        name="figure",
+    ),
     # API
     path("api/archives/", archives.Archives.as_view(), name="api-archives"),
     path("api/experiments/<int:pk>/analyses/", api.Analyses.as_view(), name="api-analyses"),

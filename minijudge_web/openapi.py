@@ -10,6 +10,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.models import Analysis
+from analysis.plots.options import OPTION_NAMES
 from analysis.recipes.recipe import Recipe
 from analysis.stats.results import Result
 from analysis.web.import_api import RemappingSerializer
@@ -175,7 +176,9 @@ OPERATIONS: dict[str, dict[str, Operation]] = {
     },
     "AnalysisFile": {
         "GET": Operation(
-            "Download report.html, paragraphs.txt, tables.tex, analysis.R, items.csv or a figure", {200: FILE}
+            "Download report.html, paragraphs.txt, tables.tex, analysis.R, items.csv or a figure",
+            {200: FILE},
+            parameters=tuple(OpenApiParameter(name, description="For a figure") for name in OPTION_NAMES),
         )
     },
     "Examples": {"GET": Operation("Download the sentences as LaTeX examples", {200: FILE})},

@@ -1,10 +1,12 @@
 """A figure as PDF or PNG. Typst sets the labels, as it shapes every script and finds a font for each."""
 
+import io
 import json
 from typing import Literal, cast
 from xml.etree import ElementTree
 
 import typst
+from PIL import Image
 
 from ..plots.canvas import PRINTED_TYPE_POINTS
 from ..plots.labels import FONT_SIZE, text_width
@@ -52,8 +54,16 @@ def as_image(svg: str, kind: ImageKind) -> bytes:
         "shapes": ElementTree.tostring(root, "unicode"),
     }
     resolution = PRINTED_DOTS_PER_INCH if is_for_print else DOTS_PER_INCH
-    image = typst.compile(_PAGE, format=kind, ppi=resolution, sys_inputs={"plot": json.dumps(plot)})
-    return cast(bytes, image)  # Several pages would give a list.
+    pages = typst.compile(_PAGE, format=kind, ppi=resolution, sys_inputs={"plot": json.dumps(plot)})
+    image = cast(bytes, pages)  # Several would give a list.
+    return _with_resolution(image, resolution) if kind == "png" and is_for_print else image
+
+
+def _with_resolution(png: bytes, dots_per_inch: int) -> bytes:
+    """A word processor then places it at its true width, and a journal's checks can read it."""
+    stamped = io.BytesIO()
+    Image.open(io.BytesIO(png)).convert("RGB").save(stamped, "png", dpi=(dots_per_inch, dots_per_inch))
+    return stamped.getvalue()
 
 
 def _described(label: ElementTree.Element) -> dict[str, str | float]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from ..stats.results import Interval, StudyFactor
 from ..words.names import named, quoted
 from .axes import Axis
-from .canvas import MOST_SERIES, SERIES, Chart
-from .charts import panels_chart
+from .canvas import MOST_SERIES, SERIES, Chart, width_for
+from .charts.lines import panels_chart, stands_upright
 from .options import ROLES, FigureOptions, OptionError
 
 Cell = tuple[str, ...]  # a level of each factor
@@ -33,6 +33,9 @@ class Arrangement:
         """From the levels on the axis, in colour and in panels."""
         by_name = {factor.name: levels[ROLES.index(role)] for role, factor in self.by_role.items()}
         return tuple(by_name[factor.name] for factor in self.factors)
+
+    def has_lines_to_compare(self, axis: Axis, options: FigureOptions) -> bool:
+        return "colour" in self.by_role and stands_upright(width_for(options), self.levels("axis"), axis)
 
     def means_chart(
         self, description: str, means: Mapping[Cell, Interval | None], axis: Axis, reference: float | None = None

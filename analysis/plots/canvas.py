@@ -61,11 +61,15 @@ def _outline(shape: list[Place], x: float, y: float, radius: float) -> str:
     return _polyline((x + across * radius, y + down * radius) for across, down in shape) + "z"
 
 
+def width_for(options: FigureOptions) -> float:
+    return options.width * UNITS_PER_MILLIMETRE if options.width else WIDTH
+
+
 class Canvas:
     def __init__(self, description: str, options: FigureOptions) -> None:
         self.is_grey = options.greyscale
         self.millimetres = options.width
-        self.width = options.width * UNITS_PER_MILLIMETRE if options.width else WIDTH
+        self.width = width_for(options)
         self.foot: float = MARGIN  # of all that is drawn so far
         self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img", direction="ltr")
         self.root.attrib |= {

@@ -57,7 +57,7 @@ def conditions_figure(contrast: ContrastResult, options: FigureOptions | None = 
     else:
         caption = f"Means with 95% intervals, {interval_basis(contrast)}."
         chart = _means(contrast, arrangement)
-        if options.colour:
+        if arrangement and arrangement.has_lines_to_compare(answer_axis(contrast), options):
             caption += " Lines that aren't parallel suggest an interaction."
     figure = Figure("conditions", TITLE, caption, chart, options, remake=partial(conditions_figure, contrast))
     if arrangement:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,12 +13,13 @@ from rest_framework.views import APIView
 
 from experiments.access import viewable
 
+from ..exports.documents import FIGURE_NAME
 from ..jobs.plan_requests import request_plan
 from ..jobs.requesting import cancel, request_results, standing_for
-from ..jobs.series import Series
-from ..jobs.stored_results import is_outdated, result_json, results_once_ready
+from ..jobs.stored_results import result_json
 from ..models import Analysis
-from .downloads import analysis_file, examples_file, myers_file
+from ..plots.options import OptionError, read_options
+from .downloads import analysis_file, examples_file, finished_job, myers_file
 from .sent_recipes import series_asked
 
 
@@ -78,16 +79,12 @@ class Plans(APIView):
 
 class AnalysisFile(APIView):
     def get(self, request: Request, pk: int, job: int, name: str) -> HttpResponseBase:
-        experiment = viewable(request, pk, or_imported=True)
-        found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
-        series = Series.of(found)
-        if found.state == Analysis.State.SUPERSEDED:
-            found = series.jobs().filter(state=Analysis.State.DONE).last() or found
-        if found.state == Analysis.State.SUPERSEDED or (found.state == Analysis.State.DONE and is_outdated(found)):
-            found = results_once_ready(series) or found
-        if found.state != Analysis.State.DONE:
-            raise Http404
-        return analysis_file(found, name)
+        found = finished_job(viewable(request, pk, or_imported=True), job)
+        try:
+            options = read_options(request.query_params.dict()) if FIGURE_NAME.fullmatch(name) else None
+            return analysis_file(found, name, options)
+        except OptionError as error:
+            raise ParseError(str(error), "figure_option") from None
 
 
 class Examples(APIView):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
 
 from experiments.base.errors import Conflict
 from experiments.models import Experiment
@@ -19,7 +20,10 @@ from ..exports import latex
 from ..exports.documents import make_file
 from ..findings.finished_jobs import download_name, findings_of
 from ..findings.preregistration import preregistration
+from ..jobs.series import Series
+from ..jobs.stored_results import is_outdated, results_once_ready
 from ..models import Analysis
+from ..plots.options import FigureOptions
 from ..rehearsal.table import SimulatedTable
 from ..sources.designs import complications_of, refuse_unfinished_design
 from ..words.numbers import listed
@@ -39,14 +43,27 @@ def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpRe
     return HttpResponse(content, content_type=media_type + charset, headers=attachment(experiment, name))
 
 
-def analysis_file(job: Analysis, name: str) -> HttpResponseBase:
+def finished_job(experiment: Experiment, job: int) -> Analysis:
+    """That job of results, or the one that has taken its place."""
+    found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
+    series = Series.of(found)
+    if found.state == Analysis.State.SUPERSEDED:
+        found = series.jobs().filter(state=Analysis.State.DONE).last() or found
+    if found.state == Analysis.State.SUPERSEDED or (found.state == Analysis.State.DONE and is_outdated(found)):
+        found = results_once_ready(series) or found
+    if found.state != Analysis.State.DONE:
+        raise Http404
+    return found
+
+
+def analysis_file(job: Analysis, name: str, options: FigureOptions | None = None) -> HttpResponseBase:
     if name == "judgments.csv" and job.experiment.imported:
         return csv_response(job.experiment, name, job.experiment.dataset.unpacked().csv_rows())
     if name == "judgments.csv" and job.rehearsal:
         table = SimulatedTable(job.experiment, job.rehearsal)
         rows = chain([tuple(map(as_text, table.columns))], table.rows(as_text))
         return csv_response(job.experiment, download_name(job, name), rows)
-    content = make_file(findings_of(job), name)
+    content = make_file(findings_of(job), name, options)
     if content is None:
         raise Http404
     return _response(job.experiment, download_name(job, name), content)

@@ -28,7 +28,7 @@ NEEDS = {
     "results-job plan plan-job api-experiment api-problems api-duplicate api-materials api-recordings api-recording "
     "api-judgments api-judgments-xlsx api-roster api-participants-csv api-analyses api-analysis api-analysis-file "
     "api-examples api-myers api-plans api-archive api-shares api-mapping outline recipes recipe-results rehearsal "
-    "recipe-rehearsal api-recipes api-recipe api-recipe-analyses api-preregistration",
+    "recipe-rehearsal api-recipes api-recipe api-recipe-analyses api-preregistration figure",
     "editor": "settings open pause close import correct change-participant paper printable enter-sheet api-open "
     "api-pause api-close api-materials-file api-sentence api-exclusion api-sheets api-sheet PATCH:api-experiment "
     "put-back rename api-factors api-merge POST:api-recordings mapping PATCH:api-mapping "
@@ -66,6 +66,8 @@ def team(survey, owner, stranger, visitor):
         "job": job,
         "recipe": owner.post(f"{study.url}recipes/", {"covariates": ["order"]}, format="json").json()["id"],
         "effect": "predicted",
+        "contrast": 1,
+        "figure": "conditions",
         "kind": "snap",
         "number": 1,
         "position": 1,

@@ -12,7 +12,7 @@ from .rows import Rows
 
 HISTOGRAM_HEIGHT = 40
 BAR_HEIGHT = 24
-HATCH_GAP = 5
+HATCH_GAP = 7
 # Red, green and blue of the lowest answer, the middle one and the highest.
 COLOUR_RAMP = [(166, 66, 0), (244, 240, 230), (0, 84, 140)]
 GREY_RAMP = [(255, 255, 255), (165, 165, 165), (35, 35, 35)]
@@ -70,7 +70,7 @@ def _draw_shaded(canvas: Canvas, x: float, y: float, width: float, height: float
             lower_end = (x + max(reach - height, 0), top + min(reach, height))
             upper_end = (x + min(reach, width), top + max(reach - width, 0))
             diagonals.append([lower_end, upper_end])
-        canvas.lines(diagonals, shade.ink, 0.6)
+        canvas.lines(diagonals, shade.ink, 0.5)
 
 
 @chart

@@ -41,12 +41,11 @@ def panels_chart(
     reference: float | None = None,
 ) -> None:
     """Charts of lines under their titles, with one axis and one legend. It lies on its side if the labels need that."""
-    least_width = len(x_labels) * (max(map(_least_room, x_labels)) + LABEL_GAP + 1)
-    if least_width > room_for_plots(canvas, axis):
+    if not stands_upright(canvas.width, x_labels, axis):
         canvas.paragraph(x_title)
         draw_series_in_rows(Rows(canvas, x_labels, axis, reference), panels)
         return
-    plots = upright_panels(canvas, list(panels), axis, reference, least_width)
+    plots = upright_panels(canvas, list(panels), axis, reference, _least_panel_width(x_labels))
     for series, panel in zip(panels.values(), plots, strict=True):
         step = (panel.right - panel.left) / len(x_labels)
         places = [panel.left + step * (index + 0.5) for index in range(len(x_labels))]
@@ -59,8 +58,13 @@ def panels_chart(
     legend(canvas, [(name, canvas.pen(number)) for number, name in enumerate(next(iter(panels.values())))])
 
 
-def _least_room(text: str) -> float:
-    return max(widest_word(text), text_width(text) / MOST_LINES_UNDER_A_PLOT)
+def stands_upright(width: float, x_labels: Sequence[str], axis: Axis) -> bool:
+    return _least_panel_width(x_labels) <= room_for_plots(width, axis)
+
+
+def _least_panel_width(x_labels: Sequence[str]) -> float:
+    room = max(max(widest_word(text), text_width(text) / MOST_LINES_UNDER_A_PLOT) for text in x_labels)
+    return len(x_labels) * (room + LABEL_GAP + 1)
 
 
 def _draw_lines(canvas: Canvas, series: Series, places: list[float], y: Placing, dodge: float) -> None:

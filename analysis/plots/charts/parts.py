@@ -44,8 +44,8 @@ def left_of_plots(axis: Axis) -> float:
     return MARGIN + max((text_width(axis.label(tick)) for tick in axis.ticks), default=0) + 8
 
 
-def room_for_plots(canvas: Canvas, axis: Axis) -> float:
-    return canvas.width - MARGIN - left_of_plots(axis)
+def room_for_plots(width: float, axis: Axis) -> float:
+    return width - MARGIN - left_of_plots(axis)
 
 
 def upright_panels(
@@ -54,7 +54,7 @@ def upright_panels(
     """Plots with one vertical axis, in as many rows as they need. Each row starts below what the caller drew last."""
     canvas.paragraph(axis.title)
     left = left_of_plots(axis)
-    room = room_for_plots(canvas, axis) + PANEL_GAP
+    room = room_for_plots(canvas.width, axis) + PANEL_GAP
     most_columns = max(int(room / (max(least_width, LEAST_PANEL_WIDTH) + PANEL_GAP)), 1)
     rows = math.ceil(len(titles) / most_columns)
     columns = math.ceil(len(titles) / rows)
@@ -62,7 +62,7 @@ def upright_panels(
     height = min(max(width * 0.55, 190 if rows == 1 else 130), 300)
     for row in batched(titles, columns, strict=False):
         headings = [wrapped(title, width) for title in row]
-        top = canvas.foot + max(heading.height for heading in headings) + 14
+        top = canvas.foot + max(heading.height for heading in headings) + 16
         bottom = top + height
         canvas.foot = bottom + LINE_HEIGHT / 2
         y = axis.placed(bottom, top)
