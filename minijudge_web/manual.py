@@ -16,6 +16,7 @@ PAGES = {
     "trials.md": "Trials",
     "collecting.md": "Collecting",
     "results.md": "Results",
+    "analyses.md": "Analyses",
     "methods.md": "Methods",
     "models.md": "Models",
     "importing.md": "Importing",

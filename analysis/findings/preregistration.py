@@ -87,7 +87,7 @@ def _sample_size(experiment: Experiment) -> Iterator[str]:
     sentences = [f"We will collect the answers of {count(experiment.planned_participants, 'participant')}."]
     platform = PLATFORMS[design.recruitment.platform]
     if platform.id_parameter:
-        sentences.append(f"They will be recruited through {platform.name}. If it sends more, they will count too.")
+        sentences.append(f"They will be recruited through {platform.name}. Any more that it sends may count too.")
     sentences.append("The place of anyone who drops out or is excluded will be offered to someone else.")
     if design.closes_at:
         sentences.append(f"The survey will close on {design.closes_at:%Y-%m-%d at %H:%M %Z}, even if it is not full.")

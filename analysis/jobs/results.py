@@ -12,14 +12,14 @@ from ..models import Analysis
 from ..recipes.recipe import Recipe
 from ..recipes.running import run_recipe
 from ..rehearsal.table import SimulatedTable
-from ..sources.loading import judgments_of, survey_judgments
+from ..sources.loading import judgments_of, table_judgments
 from ..stats.results import Result
 
 
 def _judgments(job: Analysis) -> JudgmentFrame:
     counted = job.options["counted"]
     if job.rehearsal:
-        return survey_judgments(SimulatedTable(job.experiment, job.rehearsal), counted, whole=job.has_recipe)
+        return table_judgments(SimulatedTable(job.experiment, job.rehearsal), counted, whole=job.has_recipe)
     return judgments_of(job.experiment, counted, whole=job.has_recipe)
 
 

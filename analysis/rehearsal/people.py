@@ -86,7 +86,7 @@ def simulated_people(experiment: Experiment) -> list[Participant]:
             seed=seed,
             revision=experiment.revision,
             background=_background(experiment.design, seat, Random(derived_seed(seed, "background"))),
-            state=Participant.State.COMPLETE,
+            state=Participant.State.COMPLETE.value,
         )
         people.append(person)
     return people

@@ -57,7 +57,7 @@ def _unknown_values(name: str, values: list[str], columns: Columns) -> Iterator[
     column = columns.get(name)
     if column and column.values and not column.is_number:
         for value in values:
-            if value not in column.values:
+            if value not in ("", *column.values):  # An empty one stands for a blank.
                 yield f"{name} is never “{value}”. It can be {abbreviated_list(column.values, 12)}."
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from experiments.design.document import Role
 from experiments.design.materials import Materials, PartMaterials
-from experiments.design.questions import group_name, worded_questions
+from experiments.design.questions import worded_questions
 from experiments.models import Experiment
 from experiments.tasks import Task
 from surveys.records.judgments import JudgmentTable
@@ -63,16 +63,18 @@ def _of_people(experiment: Experiment) -> Iterator[OfferedColumn]:
     design = experiment.design
     if design.groups:
         yield OfferedColumn("assigned_group", "The group that was assigned.", "participant", values=design.groups)
-    if design.grouping_question:  # Its own column is the one in the menus.
-        groups = experiment.materials.asked_groups
-        yield OfferedColumn("asked_group", "The group that was asked for.", "nothing", values=groups)
+    if grouping := design.grouping_question:  # A question with options has the same labels in its own column.
+        describes: Described = "nothing" if grouping.options else "participant"
+        yield OfferedColumn("asked_group", grouping.text, describes, values=experiment.materials.asked_groups)
     for question in worded_questions(design):
         name = f"about_{question.key}"
         if question.type == "number":
             yield OfferedColumn(name, question.text, "participant", is_number=True)
-        elif question.type != "text":
-            answers = experiment.questionnaire.options_ever_offered(question.key) or [True, False]
-            yield _with_values(name, question.text, "participant", map(group_name, answers))
+        elif question.type == "yes-no":
+            yield _with_values(name, f"{question.text} (1 for yes, 0 for no)", "participant", (0, 1))
+        elif question.type == "choice":
+            options = experiment.questionnaire.options_ever_offered(question.key)
+            yield _with_values(name, question.text, "participant", options)
 
 
 def _answered_by(name: str, meaning: str, tasks: list[Task]) -> OfferedColumn:

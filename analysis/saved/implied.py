@@ -35,7 +35,8 @@ def _groupings(materials: Materials) -> list[Predictor]:
     design = materials.design
     levels = {}
     if question := design.grouping_question:
-        levels[f"about_{question.key}"] = materials.asked_groups
+        name = f"about_{question.key}" if question.options else "asked_group"  # A yes is 1 in the question's column.
+        levels[name] = materials.asked_groups
     if design.groups:
         levels["assigned_group"] = design.groups
     columns = factor_columns(materials)

@@ -39,7 +39,11 @@ def judgments_of(experiment: Experiment, counted: list[int], whole: bool = False
     """
     if experiment.imported:
         return experiment.dataset.unpacked().judgments
-    table = JudgmentTable(experiment)
+    return table_judgments(JudgmentTable(experiment), counted, whole)
+
+
+def table_judgments(table: JudgmentTable, counted: list[int], whole: bool) -> JudgmentFrame:
+    """From a survey's table, real or simulated."""
     if not whole:
         return _survey_judgments(table, table.rows(), counted)
     all_rows = list(table.rows())

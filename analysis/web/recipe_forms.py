@@ -118,7 +118,7 @@ class FilterForm(OfferingForm):
     def add_fields(self) -> None:
         self.filtered = self.offer.column(self["column"].value() or "")
         values = self.filtered.values
-        is_number = self.filtered.is_number
+        is_number = self.filtered.is_number and len(values) != 2
         has_boxes = 0 < len(values) <= MOST_BOXES
         is_usual = {"keep": not is_number, "drop": not is_number and not has_boxes}
         for name, label in (("keep", "Keep only"), ("drop", "Leave out")):

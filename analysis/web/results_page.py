@@ -102,7 +102,7 @@ def _results_page(request: HttpRequest, series: Series) -> HttpResponse:
 
 
 def results(request: HttpRequest, pk: int, recipe: int | None = None, effect: str = "") -> HttpResponse:
-    """Of the automatic analysis or a saved recipe. With an `effect` it is a rehearsal, which is all that a draft has."""
+    """Of the automatic analysis or a saved recipe. With an `effect` it is a draft's rehearsal."""
     experiment = viewable(request, pk, or_imported=True)
     if effect not in ("", *Analysis.Rehearsal):
         raise Http404

@@ -8,6 +8,9 @@ import pytest
 
 from experiments.models import Experiment
 
+from ..studies import design
+from .recipes import Recipes
+
 
 class Simulated:
     """A survey that simulated people take through the API, with its results."""
@@ -63,3 +66,16 @@ class Simulated:
 @pytest.fixture
 def simulated(survey, results):
     return lambda document=None, **options: Simulated(survey(document, **options), results)
+
+
+@pytest.fixture
+def draft(owner):
+    """Makes a draft, from a whole document or from the arguments of `design`, and gives its recipes."""
+
+    def make(document=None, **options):
+        created = owner.post("/api/experiments/", document or design(**options), format="json")
+        assert created.status_code == 201, created.json()
+        Experiment.objects.filter(pk=created.json()["id"]).update(seed=1)
+        return Recipes(owner, created.json()["id"])
+
+    return make
