@@ -52,7 +52,7 @@ def _item_sections(request: HttpRequest, result: Result) -> list[ItemsSection]:
 def _whole_contrast(contrast: ContrastResult, result: Result) -> int | None:
     """Its number in the design, if it was analysed just as designed. Only then has it a Myers' file or a resampling."""
     coverage = contrast.coverage
-    if coverage.added or coverage.separations or contrast.task_class.tested_as != "whole":
+    if coverage.added or coverage.separations or contrast.task_class.tested_as != "whole" or result.preparation:
         return None
     return [design.name for design in result.designs].index(coverage.contrast) + 1
 
@@ -102,7 +102,7 @@ def _results_page(request: HttpRequest, series: Series) -> HttpResponse:
 
 
 def results(request: HttpRequest, pk: int, recipe: int | None = None, effect: str = "") -> HttpResponse:
-    """Of the automatic analysis or a saved recipe. With an `effect` it is a rehearsal, which is all that a draft has."""
+    """Of the automatic analysis or a saved recipe. With an `effect` it is a draft's rehearsal."""
     experiment = viewable(request, pk, or_imported=True)
     if effect not in ("", *Analysis.Rehearsal):
         raise Http404
