@@ -19,7 +19,6 @@ from .figure import Figure
 from .options import FigureOptions
 
 TITLE = "By condition"
-VIEWS = {"means": "Means with intervals", "distribution": "The distribution of ratings"}
 MOST_STRETCHES = 11  # of a bar
 
 
@@ -41,6 +40,11 @@ def even_split(contrast: ContrastResult) -> float | None:
     return 0.5 if contrast.task_class.compares else None
 
 
+def answer_noun(contrast: ContrastResult) -> str:
+    """A recipe may have put z-scores or times in place of the ratings."""
+    return "value" if contrast.answer_scale.quantity else "rating"
+
+
 def condition_label(condition: Condition) -> str:
     return condition_name(condition.levels) or "All pairs"
 
@@ -52,7 +56,7 @@ def conditions_figure(contrast: ContrastResult, options: FigureOptions | None = 
         arrangement = arranged(contrast.factors, options)
         options = arrangement.recorded_in(options)
     if options.show == "distribution":
-        caption = "Each bar is one condition's ratings, from the lowest on the left to the highest."
+        caption = f"Each bar is one condition's {answer_noun(contrast)}s, from the lowest on the left to the highest."
         chart = _shares(contrast, arrangement)
     else:
         caption = f"Means with 95% intervals, {interval_basis(contrast)}."
@@ -63,7 +67,8 @@ def conditions_figure(contrast: ContrastResult, options: FigureOptions | None = 
     if arrangement:
         figure = replace(figure, factors=[factor.name for factor in contrast.factors])
     if contrast.answer_scale.has_ratings and all(condition.counts for condition in contrast.conditions):
-        figure = replace(figure, views=VIEWS)
+        views = {"means": "Means with intervals", "distribution": f"The distribution of {answer_noun(contrast)}s"}
+        figure = replace(figure, views=views)
     return figure
 
 
@@ -95,7 +100,7 @@ def _shares(contrast: ContrastResult, arrangement: Arrangement | None) -> Chart:
         panels = {"": list(counts.values())}
     ranges = batched(_counted_ranges(contrast), together, strict=False)
     answers = [_range_name(some[0][0], some[-1][1]) for some in ranges]
-    return shares_chart(TITLE, labels, panels, answers, "Share of the ratings")
+    return shares_chart(TITLE, labels, panels, answers, f"Share of the {answer_noun(contrast)}s")
 
 
 def _counted_ranges(contrast: ContrastResult) -> Sequence[tuple[str, str]]:

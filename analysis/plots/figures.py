@@ -11,7 +11,7 @@ from ..words.names import named, quoted, subject_of
 from ..words.numbers import count, listed, percent, significant_figures
 from .axes import Axis
 from .charts import Point, density_chart, histograms_chart, lines_chart, ranked_chart, rows_chart, strips_chart
-from .conditions import answer_axis, condition_label, conditions_figure, even_split
+from .conditions import answer_axis, answer_noun, condition_label, conditions_figure, even_split
 from .figure import Figure
 
 
@@ -149,9 +149,10 @@ def _distribution(contrast: ContrastResult) -> Iterator[Figure]:
     if contrast.answer_scale.is_logged:
         labels = [significant_figures(low * (high / low) ** ((index + 0.5) / bins)) for index in range(bins)]
     rows = {condition_label(condition): condition.counts for condition in contrast.conditions}
-    title = "The ratings"
+    noun = answer_noun(contrast)
+    title = f"The {noun}s"
     caption = "Two peaks in one condition suggest two groups of speakers, or two readings."
-    yield Figure("distribution", title, caption, histograms_chart(title, rows, labels, "Rating"))
+    yield Figure("distribution", title, caption, histograms_chart(title, rows, labels, noun.capitalize()))
 
 
 def _published(contrast: ContrastResult) -> Iterator[Figure]:

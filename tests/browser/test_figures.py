@@ -74,6 +74,7 @@ def test_a_figure_follows_the_choices_and_so_do_its_files(researcher, site):
     page = researcher
     page.goto(f"/experiments/{study.id}/results/")
     page.get_by_role("link", name="Adjust the figure: By condition").click()
+    page.wait_for_url("**/figures/1/conditions/")
     figure = page.locator("#figure svg")
 
     page.get_by_label("On the axis").select_option("Gap")
