@@ -92,6 +92,12 @@ def _check_contents(design: Design, part: Part) -> None:
     if part.fresh:
         earlier = design.parts[: design.parts.index(part)]
         namesakes = [other for other in earlier if set(other.contents) == set(part.contents)]
+        sampled = [other for other in earlier if other.sample and set(other.contents) & set(part.contents)]
+        if sampled and not namesakes:
+            raise ValidationError(
+                f"To leave out what “{sampled[-1].name}” sampled, this part needs the same contents: "
+                f"{', '.join(sampled[-1].contents)}."
+            )
         if not namesakes or not all(other.sample for other in namesakes):
             raise ValidationError("To leave out what was seen, earlier parts with the same contents need a sample.")
 

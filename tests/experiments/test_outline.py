@@ -317,3 +317,13 @@ def test_first_language_as_a_factor_is_called_assigned_and_doubted(owner):
     told = Draft(owner, factors=[THAT, factor]).text()
     assert "one level of First language, “English” or “Korean”, whoever they are." in told
     assert "remove the factor, and in the outline ask a question" in told
+
+
+def test_a_post_test_need_not_tick_an_empty_sheet_and_is_told_what_else_it_lacks(owner):
+    pre_test = {"name": "pre", "contents": ["main", "fillers", "checks"], "sample": 2}
+    draft = Draft(owner, sets=4, fillers=2, parts=[pre_test])
+    form = draft.form("part/?add=judging")
+    assert not form.save(contents=["main"], fresh="on")
+    assert "what “pre” sampled, this part needs the same contents: main, fillers, checks." in form.text
+    assert form.save(contents=["main", "fillers"], fresh="on")
+    assert draft.stored()["parts"][1]["contents"] == pre_test["contents"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django import forms
@@ -314,6 +315,14 @@ class PartForm(OutlineForm, ScaleFields):
             follow_ups=self._follow_ups(),
         )
 
+    def _with_sampled_contents(self, part: Part) -> Part:
+        """A post-test must have its pre-test's contents, but nobody thinks of ticking a sheet that is empty."""
+        empty = {name for name in ITEM_KEYS if not self.experiment.design.items_under(name)}
+        for earlier in takewhile(lambda other: other is not self.part, self.design.parts):
+            if earlier.sample and set(earlier.contents) - empty == set(part.contents) - empty:
+                return replace(part, contents=_in_kept_order(earlier.contents, part.contents))
+        return part
+
     def _giving_way(self, other: Part, part: Part) -> Part:
         """A question is asked once, and practice that gets a part of its own leaves the others."""
         other = replace(other, questions=[key for key in other.questions if key not in part.questions])
@@ -324,6 +333,8 @@ class PartForm(OutlineForm, ScaleFields):
 
     def edited(self) -> Design:
         part = self._typed_part()
+        if part.fresh:
+            part = self._with_sampled_contents(part)
         parts = [part if other is self.part else self._giving_way(other, part) for other in self.design.parts]
         if self.new:
             parts.insert(0 if self.new.is_practice else len(parts), part)
