@@ -8,6 +8,16 @@ import { RunOfSteps } from "./steps.js";
 import "./slider.js";
 import "./typed.js";
 
+// So that a reload does not empty a page of questions.
+function keepFilledIn(form, memory, key) {
+  const kept = memory.get(key) ?? {};
+  for (const input of form.querySelectorAll("input")) {
+    if (input.type === "radio") input.checked = input.value === kept[input.name];
+    else input.value = kept[input.name] ?? "";
+  }
+  form.oninput = () => memory.set(key, Object.fromEntries(new FormData(form)));
+}
+
 export class RunInParts extends RunOfSteps {
   async take() {
     const { parts } = this.session;
@@ -70,6 +80,7 @@ export class RunInParts extends RunOfSteps {
     this.position = position;
     this.key = null;
     const form = element("form", { innerHTML: questions, onsubmit: (event) => event.preventDefault() });
+    keepFilledIn(form, this.outbox.memory, `filled-in-${position}`);
     await this.screen(intro ? this.texts.title : this.texts.about_you, ...this.passage(), form);
     let background = backgroundIn(form);
     while (!background) {
