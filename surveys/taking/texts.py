@@ -36,12 +36,20 @@ def fixed_prompt(design: Design, part: PartMaterials) -> str:
     return "" if slots_in(prompt) else prompt
 
 
+def _explains_itself(design: Design, part: PartMaterials) -> bool:
+    """The usual instructions speak of how natural a sentence is, which its own question may not be about."""
+    is_reworded = part.task.wording_key("instructions") in design.wording
+    return bool(part.settings.prompt and part.settings.intro) and not is_reworded
+
+
 def opening_task(materials: Materials) -> type[Task] | None:
     """The task that everyone begins with, if there is one. The welcome page explains it."""
     judged = [part for part in materials.parts if part.settings.contents]
     possible: set[type[Task]] = set()
     for part in judged:
         rivals = [other for other in materials.parts if other.settings.balanced] if part.settings.balanced else [part]
+        if any(_explains_itself(materials.design, rival) for rival in rivals):
+            return None
         possible.update(type(rival.task) for rival in rivals)
         if not part.settings.group:
             break
