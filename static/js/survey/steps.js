@@ -100,7 +100,7 @@ export class RunOfSteps extends Run {
   async present(trial) {
     const { part } = this;
     const startedAt = performance.now();
-    this.prepare(trial, trial.prompt ?? part.prompt, part.control ?? "");
+    this.prepare(trial, trial.prompt ?? part.prompt, part.control ?? "", trial.prompt ? "changing" : "");
     const files = await this.filesOf(trial);
     if (files) files.canReplay = !part.is_timed;
     const showing = new Showing(this, part, trial, files);
