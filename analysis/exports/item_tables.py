@@ -52,6 +52,7 @@ class Heading:
 class ItemsSection:
     number: int
     is_flat_list: bool
+    comes_first: bool  # and unfolded, where it would bury no verdict
     sentences: list[str]
     table: TextTable
     headings: list[Heading]
@@ -106,6 +107,7 @@ def items_section(result: Result, index: int, view: ItemView) -> ItemsSection:
     return ItemsSection(
         number=index + 1,
         is_flat_list=item_list.role == "item",
+        comes_first=item_list.role == "item" and not result.contrasts,
         sentences=list(item_sentences(item_list, items)),
         table=table,
         headings=[_heading(column, sort) for column in columns],

@@ -227,7 +227,7 @@ def _item_list(items: ItemRows, results: list[ItemResult], layout: Layout) -> It
         parts=[part.name for part in items.parts],
         answer_scale=items.scale,
         role=role,
-        participants=items.rows["participant"].nunique(),
+        participants=items.rows.loc[items.rows["role"] == role, "participant"].nunique(),
         reliability=reliability(scores),
         correlations=_correlations([item for item in results if item.role == role], scores["mean"]),
         groups=[group for grouping in layout.groupings for group in grouping.levels if group in groups],

@@ -78,7 +78,6 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     if index is None or len(result.contrasts) == 1:
         context |= {
             "item_sections": _item_sections(request, result),
-            "has_flat_list": any(one.role == "item" for one in result.item_lists),
             "viewed_items": _whole_number(request, "items"),
             "unfold_items": result.has_untested,
         }
