@@ -188,3 +188,16 @@ def test_a_long_list_has_pages_and_a_search(editor):
     page.get_by_role("button", name="Find").click()
     page.keyboard.type("found")
     assert grid.saved()["items"][2343:2346] == ["word2344", "found", "word2346"]
+
+
+def test_many_contrasts_are_chosen_from_a_menu(editor):
+    contrasts = [{"name": f"P{number}", "sets": [[f"Good {number}.", f"Bad {number}."]]} for number in range(9)]
+    grid = editor({"contrasts": contrasts})
+    menu = grid.page.get_by_label("Contrast", exact=True)
+    menu.select_option(label="P7")
+    expect(grid.cell(0, 0)).to_have_text("Good 7.")
+    grid.page.keyboard.press("ArrowDown")
+    expect(grid.cell(0, 0)).to_have_text("Good 8.")
+    grid.open("Fillers")
+    expect(menu).to_have_value("")
+    assert not Axe().run(grid.page).response["violations"]

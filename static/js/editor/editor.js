@@ -18,6 +18,7 @@ import { offerWaysOut } from "./too-late.js";
 import { setUpUploading, showUploadButton } from "./uploading.js";
 
 const SHOW_OTHERS_AFTER_MS = 500;
+const MOST_CONTRAST_TABS = 8;
 
 const setup = JSON.parse(byId("setup").textContent);
 const sizes = new SheetSizes(setup.sizes, setup.document);
@@ -42,11 +43,28 @@ function whenChanged(part, state, draw) {
   drawn[part] = text;
 }
 
+const tab = (key, name) => element("button", { ariaPressed: key === shown, onclick: () => open(key) }, name);
+
+function contrastMenu(names) {
+  const heading = element("option", { value: "", disabled: true }, `${names.length} contrasts`);
+  const options = names.map((name, index) => element("option", { value: index }, name));
+  const menu = element("select", { id: "contrast-menu", ariaLabel: "Contrast" }, heading, ...options);
+  menu.value = shownContrast() ? shown : "";
+  menu.onchange = () => {
+    open(Number(menu.value));
+    byId("contrast-menu").focus(); // It has been redrawn, and the arrow keys should go on working.
+  };
+  return menu;
+}
+
 function showTabs() {
-  const contrastTabs = draft.design.contrasts.map(({ name }, index) => [index, name]);
-  const tabs = [...contrastTabs, ...Object.entries(ITEM_KINDS)];
-  const button = ([key, name]) => element("button", { ariaPressed: key === shown, onclick: () => open(key) }, name);
-  whenChanged("tabs", [tabs, shown], () => byId("sheets").replaceChildren(...tabs.map(button)));
+  const names = draft.design.contrasts.map(({ name }) => name);
+  whenChanged("tabs", [names, shown], () => {
+    const hasMany = names.length > MOST_CONTRAST_TABS;
+    const contrasts = hasMany ? [contrastMenu(names)] : names.map((name, index) => tab(index, name));
+    const others = Object.entries(ITEM_KINDS).map(([key, name]) => tab(key, name));
+    byId("sheets").replaceChildren(...contrasts, ...others);
+  });
 }
 
 function shownSheet() {
