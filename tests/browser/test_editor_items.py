@@ -201,3 +201,9 @@ def test_many_contrasts_are_chosen_from_a_menu(editor):
     grid.open("Fillers")
     expect(menu).to_have_value("")
     assert not Axe().run(grid.page).response["violations"]
+
+
+def test_items_with_no_text_open_on_their_recordings(editor):
+    grid = editor({"items": [{"audio": "blick.wav"}]})
+    expect(grid.cell(0, 0)).to_contain_text("blick.wav")
+    expect(grid.page.get_by_text("Upload audio")).to_be_visible()

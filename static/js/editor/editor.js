@@ -114,6 +114,14 @@ function open(key) {
   render(true);
 }
 
+// Spoken or signed items may have no text, and would look like an empty sheet.
+function firstLayer() {
+  const rows = shownContrast()?.sets ?? draft.design.items;
+  const sentences = rows.flatMap((row) => row.sentences);
+  const layers = ["text", ...Object.keys(MEDIA)];
+  return layers.find((layer) => sentences.some((sentence) => sentence[layer])) ?? "text";
+}
+
 // A row of substitutes can push the sentences that it makes out of sight.
 function showActiveSet() {
   const { sheet, row } = grid;
@@ -333,4 +341,5 @@ setUpPlaying(recordingsUrl, grid);
 setUpAttributes(draft, grid);
 setUpPager(grid);
 setUpUploading({ url: recordingsUrl, draft, grid, passageFiles: setup.passageFiles, shownKey: () => shown, open });
+byId("layer").value = firstLayer();
 render(true);
