@@ -140,6 +140,10 @@ def _tally(question: Question, offered: list[str], given: list[Any]) -> Backgrou
     return BackgroundTally(question.text, {label: counts[one] for one, label in options.items() if counts[one]})
 
 
+def _example_html(sentence: Sentence) -> str:
+    return to_html(sentence.caption_with_image if sentence.text else f"[{sentence.caption}]")
+
+
 def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
     """The first sentence of each condition, which makes the first set unless a factor varies between sets."""
     first: dict[int, Sentence] = {}
@@ -154,7 +158,7 @@ def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
         ExampleSentence(
             condition=condition % analysed,
             levels=contrast.plan.labels(condition),
-            html=to_html(first[condition].text or f"[{first[condition].caption}]"),
+            html=_example_html(first[condition]),
             context_html=to_html(first[condition].context),
             is_starred=condition in contrast.starred,
         )

@@ -84,6 +84,13 @@ class Sentence(Strict, frozen=True, omit_defaults=True):
         return self.text or self.audio or self.video or self.image
 
     @property
+    def caption_with_image(self) -> str:
+        """For examples, since a set may pair one sentence with several pictures."""
+        if self.image and self.image != self.caption:
+            return f"{self.caption} [{self.image}]"
+        return self.caption
+
+    @property
     def appearance(self) -> tuple[str, ...]:
         return (self.text, self.context, self.audio, self.image, self.video)
 
