@@ -81,7 +81,8 @@ def _balance(contrast: ContrastMaterials, design: Design) -> Iterator[Problem]:
     kinds = Counter(plan.set_kind(min(matched.sentences, default=0)) for matched in contrast.sets)
     if uneven := [count for count in kinds.values() if count % turns]:
         advice = f"Add {-uneven[0] % turns} more, so that everyone judges each condition equally often."
-        yield Problem("uneven-sets", f"{uneven[0]} sets don't divide among {turns} lists. {advice}")
+        sets = "1 set doesn't" if uneven[0] == 1 else f"{uneven[0]} sets don't"
+        yield Problem("uneven-sets", f"{sets} divide among {turns} lists. {advice}")
     lists = contrast.list_count
     participants = design.participants or 0
     if participants < lists:

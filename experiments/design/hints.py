@@ -57,12 +57,23 @@ def _screening(design: Design) -> Iterator[Hint]:
         yield Hint("no-screen-out-code", observation, "Add Prolific's screen-out code", "screen_out")
 
 
+def _unwritten(materials: Materials) -> Iterator[Hint]:
+    design = materials.design
+    instructions = design.main_task.wording_key("instructions")
+    if instructions in design.wording or any(sentence.text for sentence in materials.sentences.values()):
+        return
+    if any(materials.media.values()):
+        observation = "Nothing that is judged is written, but the usual instructions say that people will see sentences."
+        yield Hint("unwritten", observation, "Reword the instructions", f"text_{instructions}")
+
+
 def setting_doubts(materials: Materials) -> Iterator[Hint]:
     yield from _language(materials)
     yield from _screening(materials.design)
 
 
 def design_hints(materials: Materials, is_draft: bool) -> Iterator[Hint]:
+    yield from _unwritten(materials)
     if not is_draft:  # The checks are over, but these settings can still change.
         yield from setting_doubts(materials)
         return

@@ -61,3 +61,14 @@ def test_notation_inside_a_sentence_is_pointed_out(owner):
 
 def test_one_speaker_is_singular(owner):
     assert "With 1 speaker," in problems(owner, design(1, participants=1))["out-of-reach"]
+
+
+def test_one_set_is_singular(owner):
+    assert "1 set doesn't divide" in problems(owner, design(1, distribution="latin-square"))["uneven-sets"]
+
+
+def test_spoken_items_call_for_other_instructions(owner):
+    spoken = {"items": [{"audio": "blick.wav"}]}
+    assert "Reword the instructions" in overview(owner, spoken)
+    assert "Reword the instructions" not in overview(owner, spoken | {"wording": {"instructions_yes_no": "Listen."}})
+    assert "Reword the instructions" not in overview(owner, {"items": [{"text": "blick", "audio": "blick.wav"}]})
