@@ -51,7 +51,8 @@ def opening_task(materials: Materials) -> type[Task] | None:
 def control_context(design: Design, part: PartMaterials, task: Task) -> dict[str, Any]:
     """What the templates in surveys/answers/ can use. `task` is the part's, or that of a further question in it."""
     texts = wording_of(design.language, design.wording)
-    labels = labels_shown(task, texts)
+    # The usual labels speak of naturalness, which a further question may not be about.
+    labels = labels_shown(task, texts) if task is part.task else list(task.labels)
     return {
         "task": task,
         "texts": texts,

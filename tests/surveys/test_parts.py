@@ -156,3 +156,12 @@ def test_storing_an_answer_takes_three_queries(survey, django_assert_num_queries
     session = study.start().json()
     with django_assert_num_queries(3):
         study.answer(session, 1, 1)
+
+
+@pytest.mark.parametrize(("task", "highest"), [("likert", ">7</button>"), ("slider", "<span>100</span>")])
+def test_a_further_question_does_not_borrow_the_labels_of_naturalness(survey, task, highest):
+    study = survey(one_item(task=task, follow_ups=[{"key": "sure", "prompt": "How sure are you?", "task": task}]))
+    [part] = study.start().json()["parts"]
+    assert "Completely natural" in part["control"]
+    assert "natural" not in part["follow_ups"][0]["control"]
+    assert highest in part["follow_ups"][0]["control"]
