@@ -132,3 +132,15 @@ def test_the_keyboard_plays_and_stops_the_active_cell(editor):
     for offered in ("Stop long.wav", "Play long.wav"):
         grid.page.keyboard.press("Control+Enter")
         expect(grid.page.get_by_role("button", name=offered)).to_be_visible()
+
+
+def test_small_files_go_in_batches_and_a_refused_one_costs_no_other_its_place(editor):
+    grid = editor(design(sets=20))
+    files = {f"{number}.wav": wav() for number in range(40)} | {"25.wav": b"not a sound"}
+    sent = []
+    grid.page.on("request", lambda request: sent.append(request.url))
+    grid.upload(files)
+    expect(grid.report).to_contain_text("Uploaded 39 of 40 recordings")
+    assert sum("keep_both" in url for url in sent) == 2 + 20
+    grid.page.get_by_role("button", name="Dismiss").click()
+    assert grid.names() == [None if name == "25.wav" else name for name in files]

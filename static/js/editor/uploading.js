@@ -9,6 +9,8 @@ import { clearPlayingFault, fetchKeys } from "./playing.js";
 import { MEDIA, filesOf } from "./rules.js";
 
 const MOST_NOTES = 12;
+const BATCH_SIZE = 20;
+const SMALL_FILE_BYTES = 500_000;
 
 const notice = element("div", { id: "upload-report", role: "alert", hidden: true });
 let editor;
@@ -24,14 +26,49 @@ function allNames(design) {
   return new Set([...sentences.flatMap(filesOf), ...editor.passageFiles]);
 }
 
-// Each file goes by itself, so that one which is refused costs no other its place.
-async function uploadOne(file) {
+function sendFiles(files) {
   const form = new FormData();
-  form.append("files", file);
-  const { status, data } = await send("POST", `${editor.url}?keep_both=1`, form);
+  for (const file of files) form.append("files", file);
+  return send("POST", `${editor.url}?keep_both=1`, form);
+}
+
+// Hundreds of spoken words would take minutes one by one. Gives nothing if they must go that way after all.
+async function uploadTogether(files) {
+  if (files.length < BATCH_SIZE || files.some((file) => file.size > SMALL_FILE_BYTES)) return;
+  const { status, data } = await sendFiles(files);
+  if (status === 201) return files.map((file, index) => ({ given: file.name, name: data.names[index] }));
+}
+
+// A file that is refused by itself costs no other its place.
+async function uploadOne(file) {
+  const { status, data } = await sendFiles([file]);
   if (status === 201) return { given: file.name, name: data.names[0] };
   const why = status ? messagesIn(data).join(" ") : "The server can't be reached, or the file is too large.";
   return { given: file.name, refusal: why.includes(file.name) ? why : `${file.name}: ${why}` };
+}
+
+async function uploadAll(files) {
+  const uploads = [];
+  const showProgress = () => {
+    const { name } = files[uploads.length];
+    notice.className = "notice";
+    notice.replaceChildren(element("p", {}, `Uploading ${name}, ${uploads.length + 1} of ${files.length}…`));
+    notice.hidden = false;
+  };
+  while (uploads.length < files.length) {
+    const batch = files.slice(uploads.length, uploads.length + BATCH_SIZE);
+    showProgress();
+    const stored = await uploadTogether(batch);
+    if (stored) {
+      uploads.push(...stored);
+      continue;
+    }
+    for (const file of batch) {
+      showProgress();
+      uploads.push(await uploadOne(file));
+    }
+  }
+  return uploads;
 }
 
 function dismiss() {
@@ -86,13 +123,7 @@ async function upload(files) {
   clearPlayingFault();
   const keys = await fetchKeys();
   const awaited = new Set([...allNames(draft.design)].filter((name) => keys && !keys.has(name)));
-  const uploads = [];
-  for (const file of files.sort(byNumberInName)) {
-    notice.className = "notice";
-    notice.replaceChildren(element("p", {}, `Uploading ${file.name}, ${uploads.length + 1} of ${files.length}…`));
-    notice.hidden = false;
-    uploads.push(await uploadOne(file));
-  }
+  const uploads = await uploadAll(files.sort(byNumberInName));
 
   await fetchKeys(); // for the images in the cells
   byId("layer").value = layer;
