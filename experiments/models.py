@@ -144,6 +144,16 @@ class Experiment(models.Model):
         return self.dealing.study_name or TASKS[self.task].label
 
     @property
+    def kind_by_parts(self) -> str:
+        """Parts can have tasks of their own. This reads the design, so it is not for lists of experiments."""
+        if self.imported or not self.design.parts:
+            return self.kind
+        tasks = dict.fromkeys(part.task or self.task for part in self.design.parts if part.contents)
+        if self.dealing.study_name or not tasks:
+            return self.kind
+        return ", ".join(TASKS[task].label for task in tasks)
+
+    @property
     def current_state(self) -> str:
         """The state, which is closed once the closing date has passed."""
         is_over = not self.is_draft and self.closes_at is not None and self.closes_at <= timezone.now()

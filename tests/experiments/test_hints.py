@@ -72,3 +72,8 @@ def test_spoken_items_call_for_other_instructions(owner):
     assert "Reword the instructions" in overview(owner, spoken)
     assert "Reword the instructions" not in overview(owner, spoken | {"wording": {"instructions_yes_no": "Listen."}})
     assert "Reword the instructions" not in overview(owner, {"items": [{"text": "blick", "audio": "blick.wav"}]})
+
+
+def test_the_heading_names_the_task_that_the_parts_use(owner):
+    page = overview(owner, design(parts=[{"name": "all", "contents": ["main"], "task": "slider"}]))
+    assert '"eyebrow">Slider ·' in page
