@@ -44,9 +44,10 @@ def _survey_judgments(experiment: Experiment, counted: list[int]) -> JudgmentFra
     factor_columns = {factor: f"factor{index}" for index, factor in enumerate(table.factor_columns)}
     rows = _analysed_columns(table, layout, factor_columns)
     rows = rows[rows["role"] != Role.PRACTICE]
+    captions = {number: one.caption_with_image for number, one in materials.sentences.items()}
     rows = rows.assign(
         set=_sets(rows, materials),
-        sentence=rows["sentence_id"].map({number: one.caption for number, one in materials.sentences.items()}),
+        sentence=rows["sentence_id"].map(captions),
         **_answers(rows, layout),
     )
     is_counted = rows["participant"].isin(counted)
