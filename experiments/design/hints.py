@@ -63,7 +63,7 @@ def _unwritten(materials: Materials) -> Iterator[Hint]:
     if instructions in design.wording or any(sentence.text for sentence in materials.sentences.values()):
         return
     if any(materials.media.values()):
-        observation = "Nothing that is judged is written, but the usual instructions say that people will see sentences."
+        observation = "No item has any text, but the usual instructions tell people that they will see sentences."
         yield Hint("unwritten", observation, "Reword the instructions", f"text_{instructions}")
 
 

@@ -109,7 +109,7 @@ def _rough_sentence_count(document: Document) -> int:
 def _usual_title(design: Design) -> str:
     if design.contrasts:
         return design.contrasts[0].name
-    return design.items[0].sentences[0].caption[:80] or "Items"
+    return design.items[0].sentences[0].text[:80] or "Items"
 
 
 def _usual_participants(design: Design) -> int:

@@ -100,7 +100,8 @@ class ItemListForm(forms.Form):
         widget=forms.Textarea({"rows": 12, "class": "sentences", "dir": "auto", "autofocus": True}),
         help_text=(
             "One per line. Or paste columns from a spreadsheet, with their headings: the first is judged, unless one "
-            "is headed “text”, “sentence”, “word” or “item”, and the others become attributes."
+            "is headed “text”, “sentence”, “word” or “item”, and the others become attributes. A column headed "
+            "“audio”, “image” or “video” names files, which you upload afterwards."
         ),
     )
     task = forms.ChoiceField(

@@ -77,3 +77,7 @@ def test_spoken_items_call_for_other_instructions(owner):
 def test_the_heading_names_the_task_that_the_parts_use(owner):
     page = overview(owner, design(parts=[{"name": "all", "contents": ["main"], "task": "slider"}]))
     assert '"eyebrow">Slider ·' in page
+
+
+def test_spoken_items_are_not_titled_after_their_first_file(owner):
+    assert owner.post("/api/experiments/", {"items": [{"audio": "blick.wav"}]}).json()["title"] == "Items"
