@@ -89,6 +89,7 @@ def _part_record(materials: Materials, part: PartMaterials) -> PartRecord:
         trials=materials.trial_count(part),
         pool=Counter(stimulus.source.role for stimulus in part.first_list),
         media=[name for kind, name in MEDIA_NAMES.items() if any(getattr(sentence, kind) for sentence in sentences)],
+        has_media_throughout=all(sentence.files for sentence in sentences),
         has_contexts=any(sentence.context for sentence in sentences),
     )
 

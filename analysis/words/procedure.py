@@ -39,6 +39,7 @@ class PartRecord:
     trials: int  # for one participant
     pool: dict[Role, int]  # on one list, before any sampling
     media: list[str]  # as in “an image”
+    has_media_throughout: bool
     has_contexts: bool
 
 

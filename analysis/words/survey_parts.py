@@ -102,7 +102,8 @@ def _part(part: PartRecord, earlier: PartRecord | None, noun: str, is_alone: boo
     else:
         yield from _asked(part.asking, noun)
     if part.media:
-        yield f"Some or all items came with {listed(part.media, 'or')}."
+        which = "Each item" if part.has_media_throughout else "Some items"
+        yield f"{which} came with {listed(part.media, 'or')}."
     yield from _steps(settings, part.has_contexts, noun)
     yield from _answering(part)
 
