@@ -5,6 +5,8 @@ Answers are simulated.
 
 from collections import Counter
 
+from playwright.sync_api import expect
+
 from ..conftest import begin, ready_trial
 from . import steps_b as steps
 
