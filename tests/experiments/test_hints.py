@@ -61,3 +61,23 @@ def test_notation_inside_a_sentence_is_pointed_out(owner):
 
 def test_one_speaker_is_singular(owner):
     assert "With 1 speaker," in problems(owner, design(1, participants=1))["out-of-reach"]
+
+
+def test_one_set_is_singular(owner):
+    assert "1 set doesn't divide" in problems(owner, design(1, distribution="latin-square"))["uneven-sets"]
+
+
+def test_spoken_items_call_for_other_instructions(owner):
+    spoken = {"items": [{"audio": "blick.wav"}]}
+    assert "Reword the instructions" in overview(owner, spoken)
+    assert "Reword the instructions" not in overview(owner, spoken | {"wording": {"instructions_yes_no": "Listen."}})
+    assert "Reword the instructions" not in overview(owner, {"items": [{"text": "blick", "audio": "blick.wav"}]})
+
+
+def test_the_heading_names_the_task_that_the_parts_use(owner):
+    page = overview(owner, design(parts=[{"name": "all", "contents": ["main"], "task": "slider"}]))
+    assert '"eyebrow">Slider ·' in page
+
+
+def test_spoken_items_are_not_titled_after_their_first_file(owner):
+    assert owner.post("/api/experiments/", {"items": [{"audio": "blick.wav"}]}).json()["title"] == "Items"

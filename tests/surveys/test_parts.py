@@ -163,6 +163,15 @@ def test_storing_an_answer_takes_three_queries(survey, django_assert_num_queries
         study.answer(session, 1, 1)
 
 
+@pytest.mark.parametrize(("task", "highest"), [("likert", ">7</button>"), ("slider", "<span>100</span>")])
+def test_a_further_question_does_not_borrow_the_labels_of_naturalness(survey, task, highest):
+    study = survey(one_item(task=task, follow_ups=[{"key": "sure", "prompt": "How sure are you?", "task": task}]))
+    [part] = study.start().json()["parts"]
+    assert "Completely natural" in part["control"]
+    assert "natural" not in part["follow_ups"][0]["control"]
+    assert highest in part["follow_ups"][0]["control"]
+
+
 def test_a_question_that_became_required_holds_up_nobody_who_had_started(survey):
     parts = [{"name": "words", "contents": ["items"]}, {"name": "about", "questions": ["age"]}]
     study = survey({"items": ["blick"], "questions": [AGE | {"required": False}], "parts": parts})
