@@ -13,6 +13,7 @@ from experiments.design.materials import PartMaterials
 from experiments.design.questions import worded_questions
 from experiments.tasks import Task
 from experiments.text.passages import passage_html
+from experiments.text.prompts import filled
 from experiments.wording import wording_of
 
 from .texts import control_context, fixed_prompt, opening_task
@@ -65,6 +66,16 @@ class _Describer:
     def instructions(self, task: Task) -> str:
         return linebreaks(self.texts[task.wording_key("instructions")], autoescape=True)
 
+    def pace(self, part: PartMaterials) -> str:
+        """Nobody should lose their first trials to a speed that they weren't told of."""
+        settings = part.settings
+        warnings = []
+        if warning := self.texts.get(f"display_{settings.display}"):
+            warnings.append(warning)
+        if settings.deadline_ms:
+            warnings.append(filled(self.texts["time_allowed"], {"seconds": f"{settings.deadline_ms / 1000:g}"}))
+        return "".join(linebreaks(warning, autoescape=True) for warning in warnings)
+
     def control(self, part: PartMaterials, task: Task, way_out: str) -> str:
         """`way_out` is the outcome of a button for giving no answer, if there is one."""
         context = control_context(self.viewing.materials.design, part, task)
@@ -86,8 +97,9 @@ class _Describer:
     def judged(self, part: PartMaterials, is_new_task: bool) -> SentPart:
         settings = part.settings
         intro = self.intro(part)
-        if is_new_task and not intro:
-            intro = self.instructions(part.task)
+        if not intro:
+            intro = self.instructions(part.task) if is_new_task else ""
+            intro += self.pace(part)
         return SentPart(
             settings.name,
             intro,

@@ -61,13 +61,11 @@ def test_a_questionnaire_insists_and_its_answers_wait_for_the_connection(site, n
     assert column(study, "about_age") == ["31", "31"]
 
 
-def test_a_question_that_became_required_meanwhile_is_asked_again(site, new_page):
+def test_a_question_that_became_required_meanwhile_can_still_be_skipped(site, new_page):
     study = site.survey(items_in({}, {"contents": [], "questions": ["age"]}, questions=[AGE | {"required": False}]))
     page = begin(new_page(), study.link)
     answer(page, 2)
     assert study.researcher.patch(study.url, json={"questions": [AGE]}).status_code == 200
-    go_on(page)
-    page.locator("#about-age[required]").fill("40")
     go_on(page)
     expect_finished(page)
 

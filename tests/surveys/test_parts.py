@@ -99,6 +99,12 @@ def test_a_time_out_cannot_be_replaced_by_an_answer(survey):
     assert study.answer(session, 1, 1).json()["code"] == "answered"
 
 
+def test_a_part_with_no_introduction_warns_of_its_pace(survey):
+    (part,) = survey(one_item(display="words", display_ms=300, deadline_ms=2500)).start().json()["parts"]
+    assert "a word at a time" in part["intro"]
+    assert "for each answer: 2.5" in part["intro"]
+
+
 def test_what_was_really_shown_is_recorded(survey):
     study = survey(one_item(display="words", display_ms=300, fixation_ms=500))
     row = only_row(study, 1, display={"hidden": True, "fixation_ms": 500.1, "shown_ms": [300, 316.7]})
