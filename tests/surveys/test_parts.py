@@ -99,6 +99,12 @@ def test_a_time_out_cannot_be_replaced_by_an_answer(survey):
     assert study.answer(session, 1, 1).json()["code"] == "answered"
 
 
+def test_a_part_with_no_introduction_warns_of_its_pace(survey):
+    (part,) = survey(one_item(display="words", display_ms=300, deadline_ms=2500)).start().json()["parts"]
+    assert "a word at a time" in part["intro"]
+    assert "for each answer: 2.5" in part["intro"]
+
+
 def test_what_was_really_shown_is_recorded(survey):
     study = survey(one_item(display="words", display_ms=300, fixation_ms=500))
     row = only_row(study, 1, display={"hidden": True, "fixation_ms": 500.1, "shown_ms": [300, 316.7]})
@@ -161,6 +167,15 @@ def test_storing_an_answer_takes_three_queries(survey, django_assert_num_queries
     session = study.start().json()
     with django_assert_num_queries(3):
         study.answer(session, 1, 1)
+
+
+@pytest.mark.parametrize(("task", "highest"), [("likert", ">7</button>"), ("slider", "<span>100</span>")])
+def test_a_further_question_does_not_borrow_the_labels_of_naturalness(survey, task, highest):
+    study = survey(one_item(task=task, follow_ups=[{"key": "sure", "prompt": "How sure are you?", "task": task}]))
+    [part] = study.start().json()["parts"]
+    assert "Completely natural" in part["control"]
+    assert "natural" not in part["follow_ups"][0]["control"]
+    assert highest in part["follow_ups"][0]["control"]
 
 
 def test_a_question_that_became_required_holds_up_nobody_who_had_started(survey):
