@@ -22,12 +22,15 @@ from ..words.procedure import Asking, BackgroundTally, Dealing, PartRecord, Proc
 MEDIA_NAMES = {"audio": "a recording", "image": "an image", "video": "a video"}
 
 
-def procedure_of(experiment: Experiment, counted_numbers: list[int]) -> Procedure:
+def procedure_of(
+    experiment: Experiment, counted_numbers: list[int], simulated: list[Participant] | None = None
+) -> Procedure:
+    """A rehearsal gives its `simulated` people, who are not stored."""
     materials = experiment.materials
     platform = PLATFORMS[experiment.design.recruitment.platform]
     shown = page_texts(experiment)
     numbers = set(counted_numbers)
-    everyone = experiment.participants.only("experiment", "number", "revision", "on_paper", "background")
+    everyone = simulated or experiment.participants.only("experiment", "number", "revision", "on_paper", "background")
     counted = [participant for participant in everyone if participant.number in numbers]
     by_contrast = [
         {sentence.number for matched in contrast.sets for sentence in matched.sentences.values()}
@@ -89,6 +92,7 @@ def _part_record(materials: Materials, part: PartMaterials) -> PartRecord:
         trials=materials.trial_count(part),
         pool=Counter(stimulus.source.role for stimulus in part.first_list),
         media=[name for kind, name in MEDIA_NAMES.items() if any(getattr(sentence, kind) for sentence in sentences)],
+        has_media_throughout=all(sentence.files for sentence in sentences),
         has_contexts=any(sentence.context for sentence in sentences),
     )
 
@@ -140,6 +144,10 @@ def _tally(question: Question, offered: list[str], given: list[Any]) -> Backgrou
     return BackgroundTally(question.text, {label: counts[one] for one, label in options.items() if counts[one]})
 
 
+def _example_html(sentence: Sentence) -> str:
+    return to_html(sentence.caption_with_image if sentence.text else f"[{sentence.caption}]")
+
+
 def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
     """The first sentence of each condition, which makes the first set unless a factor varies between sets."""
     first: dict[int, Sentence] = {}
@@ -154,7 +162,7 @@ def example_sentences(contrast: ContrastMaterials) -> list[ExampleSentence]:
         ExampleSentence(
             condition=condition % analysed,
             levels=contrast.plan.labels(condition),
-            html=to_html(first[condition].text or f"[{first[condition].caption}]"),
+            html=_example_html(first[condition]),
             context_html=to_html(first[condition].context),
             is_starred=condition in contrast.starred,
         )

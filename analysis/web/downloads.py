@@ -4,20 +4,28 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
 
 from experiments.base.errors import Conflict
 from experiments.models import Experiment
+from experiments.text.spreadsheets import as_text
 from experiments.web.responses import attachment, csv_response
 from surveys.models import counted
 from surveys.records.judgments import JudgmentTable
 
 from ..exports import latex
 from ..exports.documents import make_file
-from ..findings.finished_jobs import findings_of
+from ..findings.finished_jobs import download_name, findings_of
+from ..findings.preregistration import preregistration
+from ..jobs.series import Series
+from ..jobs.stored_results import is_outdated, results_once_ready
 from ..models import Analysis
-from ..sources.designs import complications_of
+from ..plots.options import FigureOptions
+from ..rehearsal.table import SimulatedTable
+from ..sources.designs import complications_of, refuse_unfinished_design
 from ..words.numbers import listed
 
 MEDIA_TYPES = {
@@ -35,13 +43,35 @@ def _response(experiment: Experiment, name: str, content: str | bytes) -> HttpRe
     return HttpResponse(content, content_type=media_type + charset, headers=attachment(experiment, name))
 
 
-def analysis_file(job: Analysis, name: str) -> HttpResponseBase:
+def finished_job(experiment: Experiment, job: int) -> Analysis:
+    """That job of results, or the one that has taken its place."""
+    found = get_object_or_404(experiment.analyses, pk=job, kind=Analysis.Kind.RESULTS)
+    series = Series.of(found)
+    if found.state == Analysis.State.SUPERSEDED:
+        found = series.jobs().filter(state=Analysis.State.DONE).last() or found
+    if found.state == Analysis.State.SUPERSEDED or (found.state == Analysis.State.DONE and is_outdated(found)):
+        found = results_once_ready(series) or found
+    if found.state != Analysis.State.DONE:
+        raise Http404
+    return found
+
+
+def analysis_file(job: Analysis, name: str, options: FigureOptions | None = None) -> HttpResponseBase:
     if name == "judgments.csv" and job.experiment.imported:
         return csv_response(job.experiment, name, job.experiment.dataset.unpacked().csv_rows())
-    content = make_file(findings_of(job), name)
+    if name == "judgments.csv" and job.rehearsal:
+        table = SimulatedTable(job.experiment, job.rehearsal)
+        rows = chain([tuple(map(as_text, table.columns))], table.rows(as_text))
+        return csv_response(job.experiment, download_name(job, name), rows)
+    content = make_file(findings_of(job), name, options)
     if content is None:
         raise Http404
-    return _response(job.experiment, name, content)
+    return _response(job.experiment, download_name(job, name), content)
+
+
+def preregistration_file(experiment: Experiment) -> HttpResponse:
+    refuse_unfinished_design(experiment)
+    return _response(experiment, "preregistration.txt", preregistration(experiment))
 
 
 def examples_file(experiment: Experiment) -> HttpResponse:
