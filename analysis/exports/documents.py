@@ -11,6 +11,7 @@ from experiments.base.assets import ASSETS_DIR
 
 from ..plots.figure import Figure
 from ..plots.figures import figures_for, forest_figures
+from ..plots.model_means import means_figures
 from ..plots.options import FigureOptions
 from ..plots.scatters import scatter_figures
 from ..stats.results import Result
@@ -18,12 +19,14 @@ from ..words import tables
 from ..words.detail_tables import described_tables
 from ..words.examples import ExampleSentence
 from ..words.methods import methods_paragraph
+from ..words.model_tables import all_tables
 from ..words.paragraphs import results_paragraphs
 from ..words.procedure import Procedure
 from ..words.references import references_for
 from ..words.verdicts import caveats
 from .item_tables import document_items, items_csv
 from .latex import tables_document
+from .r_formula import formula_script
 from .r_menus import menu_script
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
@@ -66,7 +69,7 @@ class Findings:
     def figures(self, contrast: int) -> list[Figure]:
         """Contrasts count from 1, and 0 stands for all of them together."""
         if contrast == 0:
-            return [*forest_figures(self.result), *scatter_figures(self.result)]
+            return [*forest_figures(self.result), *means_figures(self.result), *scatter_figures(self.result)]
         if contrast > len(self.result.contrasts):
             return []
         return figures_for(self.result.contrasts[contrast - 1])
@@ -102,6 +105,8 @@ def _paragraphs(findings: Findings) -> str:
 def _tables(findings: Findings) -> str:
     result = findings.result
     sections = {}
+    if result.models:
+        sections[result.models[0].formula] = all_tables(result.models)
     if len(result.contrasts) > 1 and any(one.effects for one in result.contrasts):
         sections["Overview"] = [tables.overview_table(result)]
     for one in result.contrasts:
@@ -114,6 +119,8 @@ def _tables(findings: Findings) -> str:
 
 
 def _r_script(findings: Findings) -> str:
+    if findings.result.models:
+        return formula_script(findings.result, findings.csv_name, findings.participants)
     script = menu_script if findings.result.preparation else r_script
     return script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
 

@@ -15,6 +15,7 @@ from ..words.numbers import count
 from ..words.recipe_effects import adjustment_notes
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
+from .model_section import ModelSection, model_section
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class SummarySection:
     leads: list[Lead] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     table: TextTable | None = None
+    model: ModelSection | None = None
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
@@ -107,7 +109,7 @@ def _lead(contrast: ContrastResult, result: Result) -> Lead:
 
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
-        return SummarySection(caveats(result), scatter_figures(result))
+        return SummarySection(caveats(result), scatter_figures(result), model=model_section(result))
     leads = [_lead(contrast, result) for contrast in result.contrasts]
     return SummarySection(
         caveats=caveats(result),

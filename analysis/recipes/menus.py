@@ -49,7 +49,7 @@ def menu_result(
 
 def _refuse_options_of_formulas(recipe: Recipe) -> None:
     usual = Recipe()
-    for name in ("family", "coding", "reference", "means", "compare_with"):
+    for name in ("family", "reml", "coding", "reference", "means", "compare_with"):
         if getattr(recipe, name) != getattr(usual, name):
             raise DataError(f"The option “{name}” is only for an analysis with a formula. Give one, or leave it out.")
 

@@ -68,6 +68,7 @@ class Recipe(RecipeStruct, frozen=True):
     family: Annotated[
         Literal["", "binomial", "ordinal", "gaussian"], Meta(description="Without it, the one that suits the response.")
     ] = ""
+    reml: Annotated[bool, Meta(description="Fit a gaussian model by REML, not maximum likelihood.")] = False
     coding: Literal["treatment", "sum", "half-sum", "helmert"] = "treatment"
     reference: Annotated[dict[ColumnName, Label], Meta(description="The reference level, by column.")] = {}
     means: Annotated[

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..judgments.analysing import result_of
 from ..judgments.frame import JudgmentFrame
 from ..stats.results import Result
+from .formula import formula_result, with_formulas_response
 from .menus import menu_result
 from .recipe import Recipe
 from .rows import prepared
@@ -15,12 +16,12 @@ def run_recipe(judgments: JudgmentFrame, recipe: Recipe, report: Callable[[float
     """The judgments must have been loaded whole. A DataError says what to change."""
     if recipe == Recipe(name=recipe.name):
         return replace(result_of(judgments, report), recipe=recipe)
+    if recipe.formula:
+        recipe = with_formulas_response(recipe)
     ready = prepared(judgments, recipe)
     if judgments.rows.empty:  # Nobody has finished yet.
         result = result_of(judgments, report)
     elif recipe.formula:
-        from .formula import formula_result
-
         result = formula_result(judgments, ready, recipe, report)
     else:
         result = menu_result(judgments, ready, recipe, report)

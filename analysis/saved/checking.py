@@ -16,11 +16,11 @@ from experiments.models import Experiment
 from ..recipes.recipe import Recipe, RowFilter
 from ..stats.inputs import DataError
 from .columns import OfferedColumn, columns_of
-lazy from ..stats.mixed.formula import parse_formula
+lazy from ..stats.formulas.syntax import parse_formula
 
 Columns = dict[str, OfferedColumn]
 FOR_MENUS = ("groups", "covariates", "random", "comparisons")
-FOR_FORMULAS = ("family", "coding", "reference", "means", "compare_with")
+FOR_FORMULAS = ("family", "reml", "coding", "reference", "means", "compare_with")
 
 
 def _refuse_what_cant_be_stored(data: Any) -> None:

@@ -1,6 +1,5 @@
 """What a design implies for a recipe: the conditions that can be compared, and a formula to start from."""
 
-import re
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,6 +9,7 @@ from surveys.records.columns import factor_columns
 
 from ..recipes.recipe import Recipe, RowFilter
 from ..sources.designs import parts_with
+from ..stats.formulas.writing import as_in_formula
 from .columns import OfferedColumn
 
 # These load pandas, which a survey's recipes don't need.
@@ -25,10 +25,6 @@ class Predictor:
     levels: list[str]
     varies_within_speakers: bool
     varies_within_sets: bool
-
-
-def as_in_formula(column: str) -> str:
-    return column if re.fullmatch(r"[^\W\d_][\w.]*", column) else f"`{column}`"
 
 
 def _groupings(materials: Materials) -> list[Predictor]:

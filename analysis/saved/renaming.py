@@ -14,7 +14,7 @@ from experiments.models import Experiment
 from surveys.records.columns import columns_for, factor_columns
 
 from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
-from .implied import as_in_formula
+from ..stats.formulas.writing import as_in_formula
 
 # A name in backticks, or a whole word that calls no function and names no argument.
 NAME_IN_FORMULA = re.compile(r"""`[^`]+`|[^\s~+\-*/:^()|`,=]++(?!\s*[(=])|[^\s~+\-*/:^()|`,=]+(?P<is_called>)""")

@@ -71,6 +71,7 @@ class MarginalMeans(Struct, frozen=True):
     averaged_over: list[str]
     held_at: dict[str, float]
     means: list[MarginalMean]
+    family_size: int  # how many means are compared at a time
     contrasts: list[MeansContrast]
 
 
@@ -117,10 +118,41 @@ class FittedModel(Struct, frozen=True):
     parameters: int
     aic: float | None  # These two are by maximum likelihood, even for a REML fit. A fit with priors has neither.
     bic: float | None
+    unidentified: list[str]  # grouping factors with a variance that the design can't measure
     groups: dict[str, int]  # how many levels each grouping factor has
     correlations: list[Correlation]
     predictors: list[ModelPredictor]
     response_scale: ResponseScale
+    overall: MarginalMean  # over all levels of all factors
     terms: list[TermTest]
     means: list[MarginalMeans] = []
     comparison: ModelComparison | None = None
+
+
+class Omission(Struct, frozen=True):
+    """Variation that the design calls for, and the formula leaves out."""
+
+    group: str
+    is_absent: bool  # whether the formula lacks the grouping factor altogether
+    slopes: list[str]
+    terms: list[str]  # whose tests are at risk
+
+
+class FormulaRecord(Struct, frozen=True):
+    """What was done to a recipe's rows for its formulas. Paragraphs and R's script read it."""
+
+    columns: list[str]  # that any of the formulas names
+    levels: dict[str, list[str]]  # of the columns that are factors, in the order coded
+    numbers: list[str]  # columns of labels such as “1” to “5”, which were read as numbers
+    outcomes: list[str]  # if the response is labels: from the lowest to the highest
+    is_choice: bool  # whether the response is a choice between two sentences, so that a half is chance
+    other_parts: list[str]  # whose rows are left out, as their answers came in as a column response_PART
+    fillers: int  # rows of fillers and checks that are left out, for lack of a value that the model needs
+    incomplete: dict[str, int]  # other such rows, by the first column that they lack
+    modelled_fillers: int
+    trial_columns: list[str]  # Rows of different contrasts that agree in these were counted once.
+    counted_once: int
+    counted_twice: int  # answers with several rows, which differ in a predictor
+    sets_by_contrast: bool  # whether sets with the same label in different contrasts were told apart
+    omissions: list[Omission] = []
+    fuller_formula: str = ""  # without those omissions

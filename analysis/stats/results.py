@@ -11,6 +11,7 @@ from experiments.tasks import TASKS, Task
 from ..recipes.recipe import Recipe
 from ..version import VERSION
 from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .fitted_models import FittedModel, FormulaRecord
 from .preparation import Preparation
 from .scales import AnswerScale
 from .scatter import Scatter
@@ -504,6 +505,8 @@ class Result:
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
     scatters: list[Scatter] = field(default_factory=list)
+    models: list[FittedModel] = field(default_factory=list)  # of a formula, then of those compared with it
+    formula_record: FormulaRecord | None = None
     recipe: Recipe | None = None
     preparation: Preparation | None = None  # unless it is the analysis that the design implies
 

@@ -6,6 +6,7 @@ from statistics import fmean
 from ..stats.results import ContrastDesign, Result, StudyFactor
 from .analysis_methods import analysis_sentences
 from .findings import sentence_case
+from .model_paragraphs import model_methods
 from .names import condition_name, named, quoted
 from .numbers import count, listed
 from .preparation import preparation_sentences
@@ -21,6 +22,7 @@ def methods_paragraph(result: Result, procedure: Procedure | None) -> str:
         sentences += _materials(result, procedure)
     sentences += _task(result, procedure)
     sentences += preparation_sentences(result)
+    sentences += model_methods(result)
     sentences += analysis_sentences(result)
     sentences.append(f"The analysis was made with MiniJudge {result.version}.")
     return " ".join(sentences)

@@ -7,6 +7,7 @@ from .coverage import coverage_notes, untested_sentence
 from .detail_tables import missing_sentence, missing_warning
 from .findings import description, measure_of, ratio_sentences, sentence_case, size_of, where_phrase
 from .items import flat_list_paragraphs
+from .model_paragraphs import model_paragraphs
 from .names import condition_name, effect_name, named, quoted, subtraction
 from .numbers import answer, listed, number, p_phrase, percent, size_phrase
 from .recipe_effects import adjustment_notes, unconfirmed_remarks
@@ -42,7 +43,7 @@ def results_paragraphs(result: Result) -> list[str]:
             sentences.insert(0, f"{named(contrast.name)}.")
         if sentences:
             paragraphs.append(" ".join(sentences))
-    return [*paragraphs, *flat_list_paragraphs(result)]
+    return [*paragraphs, *model_paragraphs(result), *flat_list_paragraphs(result)]
 
 
 def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:

@@ -6,6 +6,10 @@ REFERENCES = {
         "Barr, D. J., Levy, R., Scheepers, C. & Tily, H. J. (2013). Random effects structure for confirmatory "
         "hypothesis testing: Keep it maximal. Journal of Memory and Language 68(3), 255–278."
     ),
+    "Bates et al. 2015": (
+        "Bates, D., Mächler, M., Bolker, B. & Walker, S. (2015). Fitting linear mixed-effects models using lme4. "
+        "Journal of Statistical Software 67(1), 1–48."
+    ),
     "Chung et al. 2013": (
         "Chung, Y., Rabe-Hesketh, S., Dorie, V., Gelman, A. & Liu, J. (2013). A nondegenerate penalized likelihood "
         "estimator for variance parameters in multilevel models. Psychometrika 78(4), 685–709."
@@ -47,6 +51,10 @@ REFERENCES = {
     "Pitman 1937": (
         "Pitman, E. J. G. (1937). Significance tests which may be applied to samples from any populations. Supplement "
         "to the Journal of the Royal Statistical Society 4(1), 119–130."
+    ),
+    "Searle et al. 1980": (
+        "Searle, S. R., Speed, F. M. & Milliken, G. A. (1980). Population marginal means in the linear model: An "
+        "alternative to least squares means. The American Statistician 34(4), 216–221."
     ),
     "Wagenmakers et al. 2012": (
         "Wagenmakers, E.-J., Krypotos, A.-M., Criss, A. H. & Iverson, G. (2012). On the interpretation of removable "

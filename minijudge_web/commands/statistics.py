@@ -4,11 +4,12 @@ import json
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
+import msgspec
 
-from analysis.stats.inputs import Family
+from analysis.stats.inputs import Coding
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -37,31 +38,44 @@ def compiling_notice() -> AbstractContextManager[object]:
 @click.option("--family", type=click.Choice(["binomial", "gaussian", "ordinal"]), required=True)
 @click.option("--reml", is_flag=True, help="Fit a gaussian model by REML, not maximum likelihood.")
 @click.option("--priors", is_flag=True, help="Add weak priors on the coefficients and standard deviations.")
+@click.option("--coding", type=click.Choice(get_args(Coding)), default="treatment", show_default=True)
+@click.option("--reference", multiple=True, metavar="COL=LEVEL", help="A factor's reference level.")
+@click.option("--means", multiple=True, metavar="'F | G'", help="Estimated means, with their pairwise contrasts.")
+@click.option("--compare-with", multiple=True, metavar="FORMULA", help="Another model of the same rows.")
 @as_json
-def fit(file: Path, formula: str, family: Family, reml: bool, priors: bool, as_json: bool) -> None:
+def fit(
+    file: Path, formula: str, compare_with: tuple[str, ...], reference: tuple[str, ...], as_json: bool, **options: Any
+) -> None:
     """Fit one mixed model, written in lme4's formula syntax."""
     from analysis.importing.named_columns import open_table, read_columns
-    from analysis.stats.mixed import fit_mixed
-    from analysis.stats.mixed.formula import parse_formula
+    from analysis.stats.formulas.syntax import parse_formula
+    from analysis.stats.mixed.reporting import ModelRequest, describe_models, fit_models
+    from analysis.words.model_tables import further_tables
 
-    parsed = parse_formula(formula)
-    groups = [name for group in parsed.groups for name in group]
-    table = open_table(file, [parsed.response, *parsed.predictors, *groups])
-    data = read_columns(table, parsed.response, parsed.predictors, groups)
+    request = ModelRequest([formula, *compare_with], reference=reference_levels(reference), **options)
+    parsed = list(map(parse_formula, request.formulas))
+    predictors = [name for one in parsed for name in one.predictors]
+    groups = [name for one in parsed for name in one.group_columns]
+    table = open_table(file, [parsed[0].response, *predictors, *groups])
+    data = read_columns(table, parsed[0].response, predictors, groups)
     with compiling_notice():
-        model = fit_mixed(formula, data, family, reml=reml, priors=priors)
-        coefficients = model.coefficients.to_dict("index")
+        fits = fit_models(request, data)
+        models = describe_models(request, fits)
     if not as_json:
-        click.echo(model)
+        click.echo("\n\n".join([repr(fits[0]), *(table.as_text() for table in further_tables(models))]))
         return
-    described = {
-        "log_likelihood": model.log_likelihood,
-        "coefficients": coefficients,
-        "variance_components": model.variance_components.reset_index().to_dict("records"),
-        "rows": len(model.answers),
-        "converged": model.converged,
-        "singular": model.singular,
-        "separated": model.separated,
-        "notes": model.notes,
-    }
+    described, *compared = msgspec.to_builtins(models)
+    if compared:
+        described["compared"] = compared
     click.echo(json.dumps(described, indent=2, ensure_ascii=False))
+
+
+def reference_levels(pairs: tuple[str, ...]) -> dict[str, str]:
+    """From options such as F=+that."""
+    levels = {}
+    for pair in pairs:
+        column, equals, level = pair.partition("=")
+        if not equals:
+            raise click.UsageError(f"--reference takes COL=LEVEL, not “{pair}”.")
+        levels[column.strip()] = level.strip()
+    return levels

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import special
 
 from ..fitted_models import BackTransformed, Estimate, ResponseScale
+from ..formulas.syntax import Variable
 from ..inputs import DataError
 from .design import multiplied
 from .fit import MixedFit
-from .formula import Variable
 from .tukey import tukey_critical, tukey_p
 
 NEGLIGIBLE_WEIGHT = 1e-7

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
+from ..formulas.syntax import Formula, FormulaTerm, Variable
 from ..inputs import YES_NO, Coding, DataError, Family
-from .formula import Formula, FormulaTerm, Variable
 from .predictors import (
     Categories,
     Factor,

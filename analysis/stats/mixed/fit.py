@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
-from .formula import parse_formula
 from .identification import Unidentified, find_unidentified
 from .kernel.problem import FittingProblem
 from .kernel.search import Optimum

@@ -6,10 +6,10 @@ from math import comb, prod
 import numpy as np
 
 from ..fitted_models import MarginalMean, MarginalMeans, MeansContrast
+from ..formulas.syntax import MeansRequest, Variable, parse_means
 from ..inputs import DataError
 from .combinations import Combinations
 from .fit import MixedFit
-from .formula import MeansRequest, Variable, parse_means
 from .predictors import Covariate
 
 MOST_CONTRASTS = 300
@@ -35,7 +35,7 @@ def estimated_means(fit: MixedFit, request: str) -> MarginalMeans:
         if isinstance(predictor, Covariate) and len(predictor.held_at) == 1
     }
     averaged_over = [column for column in settings if column not in columns and column not in held_at]
-    return MarginalMeans(asked.compared, asked.within, averaged_over, held_at, means, contrasts)
+    return MarginalMeans(asked.compared, asked.within, averaged_over, held_at, means, family_size, contrasts)
 
 
 def settings_by_column(sums: Combinations) -> dict[str, list[str]]:

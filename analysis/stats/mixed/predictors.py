@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..formulas.syntax import Call, Variable
 from ..inputs import Coding, DataError
-from .formula import Call, Variable
 
 Transformation = Callable[[np.ndarray], np.ndarray]
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..fitted_models import Correlation, Estimate, FittedModel, ModelComparison, ModelPredictor, VarianceComponent
+from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .combinations import Combinations
 from .fit import MixedFit, fit_design, fit_mixed
-from .formula import parse_formula
-from .means import estimated_means
+from .means import estimated_means, means_of
 from .nesting import is_nested
 from .predictors import Factor, Predictor
 from .wald import term_tests
@@ -96,10 +96,12 @@ def describe_models(request: ModelRequest, fits: list[MixedFit]) -> list[FittedM
                 parameters=fit.parameter_count,
                 aic=None if fit.priors else float(plain.aic),
                 bic=None if fit.priors else plain.bic,
+                unidentified=list(dict.fromkeys(name for one in fit.unidentified for name in one.groups)),
                 groups={grouping.name: len(grouping.labels) for grouping in fit.design.groupings},
                 correlations=_correlations(fit),
                 predictors=list(map(_predictor, sums.source.predictors)),
                 response_scale=sums.response_scale,
+                overall=means_of(sums, [])[0][0],
                 terms=term_tests(fit),
                 means=[estimated_means(fit, asked) for asked in request.means] if is_first else [],
                 comparison=None if is_first else _comparison(by_likelihood[0], plain),

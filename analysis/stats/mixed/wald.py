@@ -8,11 +8,11 @@ import numpy as np
 from scipy import linalg, special
 
 from ..fitted_models import MarginalMean, TermTest, TermVerdict
+from ..formulas.syntax import FormulaTerm, term_name
 from ..results import ALPHA
 from .combinations import NEGLIGIBLE_WEIGHT, Combinations
 from .design import CodedTerm
 from .fit import MixedFit
-from .formula import FormulaTerm
 from .means import means_of
 from .predictors import Factor
 
@@ -24,10 +24,6 @@ def term_tests(fit: MixedFit) -> list[TermTest]:
     return [_test(sums, position) for position, term in enumerate(sums.source.terms) if term]
 
 
-def _name(term: FormulaTerm) -> str:
-    return ":".join(variable.label for variable in term)
-
-
 def _test(sums: Combinations, position: int) -> TermTest:
     term = sums.source.formula.fixed[position]
     labels = [variable.label for variable in term]
@@ -36,14 +32,14 @@ def _test(sums: Combinations, position: int) -> TermTest:
     whole = linalg.orth((weights / sums.column_sizes).T).T
     testable = _estimable_part(sums, whole) * sums.column_sizes
     if not len(testable):
-        return TermTest(_name(term), labels, df=0)
+        return TermTest(term_name(term), labels, df=0)
 
     is_partial = len(testable) < len(whole)
     if len(testable) == len(weights):
         testable = weights  # Satterthwaite's value depends a little on how the hypothesis is written.
     statistic, denominator_df, p = _wald_test(sums.fit, sums.on_estimates(testable))
     return TermTest(
-        term=_name(term),
+        term=term_name(term),
         variables=labels,
         df=len(testable),
         statistic=statistic,
@@ -52,7 +48,7 @@ def _test(sums: Combinations, position: int) -> TermTest:
         verdict=_verdict(sums.fit, p),
         size=sums.estimates(weights)[0] if len(weights) == 1 else None,
         is_partial=is_partial,
-        includes=list(map(_name, absent)),
+        includes=list(map(term_name, absent)),
         means=_means(sums, sums.source.terms[position]),
     )
 

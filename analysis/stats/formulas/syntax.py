@@ -1,7 +1,6 @@
 """lme4's formula syntax. A grammar reads it, so nothing in a formula is ever run."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -170,17 +169,8 @@ def parse_means(text: str) -> MeansRequest:
     return request
 
 
-def with_columns_renamed(text: str, rename: Callable[[str], str]) -> str:
-    """A formula as it was written, on one line, with other names for its columns."""
-    tree = _PARSER.parse(text, start="start")
-    names: list[Any] = [column.children[0] for column in tree.find_data("column")]
-    pieces = []
-    position = 0
-    for name in sorted(names, key=lambda token: token.start_pos):
-        pieces += [re.sub(r"\s+", " ", text[position : name.start_pos]), rename(name.strip("`"))]
-        position = name.end_pos
-    pieces.append(re.sub(r"\s+", " ", text[position:]))
-    return "".join(pieces).strip()
+def term_name(term: FormulaTerm) -> str:
+    return ":".join(variable.label for variable in term)
 
 
 def _unsupported(function: str) -> str:

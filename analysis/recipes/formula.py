@@ -1,0 +1,85 @@
+"""A recipe with a formula: the researcher's own model, fitted as it is written."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import msgspec
+
+from ..judgments.analysing import in_standard_form
+from ..judgments.frame import JudgmentFrame
+from ..stats.formulas.syntax import parse_formula
+from ..stats.inputs import DataError
+from ..stats.items import describe_items
+from ..stats.mixed.reporting import ModelRequest, describe_models, fit_models
+from ..stats.pipeline import designs_of
+from ..stats.results import Result
+from ..stats.scoring import scored
+from . import responses
+from .formula_omissions import find_omissions
+from .formula_rows import model_rows
+from .formula_scatters import scatters_of
+from .recipe import Recipe
+from .rows import Prepared
+
+
+def with_formulas_response(recipe: Recipe) -> Recipe:
+    """The left of the formula names the response, so a recipe need not name it twice."""
+    named = parse_formula(recipe.formula).response
+    if recipe.response not in ("response", named):
+        raise DataError(
+            f"The response is {recipe.response}, but the formula starts with {named}. Put {recipe.response} before "
+            "the ~, or choose another response."
+        )
+    return msgspec.structs.replace(recipe, response=named)
+
+
+def formula_result(
+    judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe, report: Callable[[float], None] | None = None
+) -> Result:
+    _refuse_options_of_menus(recipe)
+    texts = [recipe.formula, *recipe.compare_with]
+    formulas = list(map(parse_formula, texts))
+    modelled = model_rows(judgments, prepared, recipe, formulas)
+    request = ModelRequest(
+        texts, modelled.family, reml=recipe.reml, coding=recipe.coding, reference=recipe.reference, means=recipe.means
+    )
+    fits = fit_models(request, modelled.rows, report)
+    omissions, fuller_formula = find_omissions(formulas[0], modelled.rows)
+    y_title = recipe.response if formulas[0].outcome.outermost in ("log", "factor") else formulas[0].outcome.label
+    if recipe.transform not in ("usual", "raw"):
+        y_title += f" ({recipe.transform.replace('-of-', ' of ')})"
+    return replace(
+        _description(judgments, prepared, recipe),
+        participants=modelled.rows["participant"].nunique(),
+        models=describe_models(request, fits),
+        formula_record=msgspec.structs.replace(modelled.record, omissions=omissions, fuller_formula=fuller_formula),
+        scatters=scatters_of(fits[0], modelled.rows, y_title),
+    )
+
+
+def _refuse_options_of_menus(recipe: Recipe) -> None:
+    for name in ("groups", "covariates", "random", "comparisons"):
+        if getattr(recipe, name):
+            raise DataError(f"The option “{name}” has no use beside a formula. Put its columns in the formula instead.")
+
+
+def _description(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -> Result:
+    """The study and its items, with no tests."""
+    rows, claims = in_standard_form(judgments)
+    layout = responses.layout_in(judgments)
+    table = scored(rows, layout)
+    result = Result(
+        task=judgments.task,
+        contrasts=[],
+        participants=0,
+        answer_range=list(judgments.stated_range or layout.parts[0].answer_scale.answer_range),
+        smallest_effect=judgments.smallest_effect,
+        range_is_stated=judgments.stated_range is not None,
+        simulated=judgments.simulated,
+        notes=judgments.notes,
+        designs=designs_of(table, claims, layout),
+    )
+    if recipe.response != "response":
+        return result
+    items, item_lists = describe_items(table[table.index.isin(prepared.rows.index)], claims, layout)
+    return replace(result, items=items, item_lists=item_lists)

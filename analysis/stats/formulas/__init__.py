@@ -1,0 +1,1 @@
+"""Formulas as text. Web processes read and write them, so nothing here loads the model engine."""
