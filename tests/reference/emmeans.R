@@ -10,7 +10,7 @@ codings <- list(treatment = contr.treatment, sum = contr.sum, "half-sum" = funct
 fit <- function(formula, family, d, reml = FALSE) {
   formula <- as.formula(formula)
   switch(family,
-    gaussian = lmer(formula, d, REML = reml, control = lmerControl("bobyqa")),
+    gaussian = eval(bquote(lmer(.(formula), d, REML = reml, control = lmerControl("bobyqa")))),
     binomial = glmer(formula, d, binomial, control = glmerControl("bobyqa", tolPwrss = 1e-10)),
     ordinal = do.call(clmm, list(formula, data = d)))
 }
