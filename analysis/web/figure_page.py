@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.views.decorators.vary import vary_on_headers
 
 from experiments.access import viewable
 
@@ -34,6 +35,7 @@ def _chosen_width(figure: Figure) -> str:
     return next((name for name, width in COLUMN_WIDTHS.items() if width == figure.options.width), OTHER_WIDTH)
 
 
+@vary_on_headers("HX-Request")  # or going back could show the cached fragment as the page
 def figure_page(request: HttpRequest, pk: int, job: int, contrast: int, figure: str) -> HttpResponse:
     experiment = viewable(request, pk, or_imported=True)
     found = finished_job(experiment, job)

@@ -59,7 +59,7 @@ def upright_panels(
     rows = math.ceil(len(titles) / most_columns)
     columns = math.ceil(len(titles) / rows)
     width = room / columns - PANEL_GAP
-    height = min(max(width * 0.55, 190 if rows == 1 else 130), 300)
+    height = min(max(width * 0.65, 190 if rows == 1 else 130), 300)
     for row in batched(titles, columns, strict=False):
         headings = [wrapped(title, width) for title in row]
         top = canvas.foot + max(heading.height for heading in headings) + 16
