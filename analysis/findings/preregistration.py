@@ -12,12 +12,12 @@ from experiments.design.recruitment import PLATFORMS
 from experiments.models import Experiment
 from surveys.records.exclusions import rule_descriptions
 
-from ..saved.descriptions import settings_of
+from ..saved.descriptions import condition_words, settings_of
 from ..sources.designs import choice_of, parts_with
 from ..stats.results import MOST_CONDITIONS
 from ..stats.scope import FEWEST_FOR_EXACT, FEWEST_FOR_MODEL
 from ..version import VERSION
-from ..words.names import condition_name, named, quoted
+from ..words.names import named, quoted
 from ..words.numbers import count, listed, number
 
 BY_KIND_OF_TEST = {
@@ -39,16 +39,20 @@ def _hypothesis(materials: Materials, contrast: ContrastMaterials) -> str:
         if materials.design.dealing.needs_unanimity:
             return f"Every participant will choose {predicted} over {listed(rivals)}."
         return f"Participants will choose {predicted} more often than {listed(rivals, 'or')}."
-    starred = [quoted(condition_name(contrast.plan.labels(condition))) for condition in contrast.starred]
+    factors = [factor.name for factor in contrast.plan.factors]
+    conditions = [dict(zip(factors, contrast.plan.labels(one), strict=True)) for one in contrast.starred]
+    starred = [f"({condition_words(condition)})" for condition in conditions]
     if not starred or not any(part.task.has_right_answers for part in parts_with(materials, contrast)):
         return "We will ask whether the conditions differ, and predict no direction."
     others = "the other condition" if len(contrast.plan.conditions) - len(starred) == 1 else "the other conditions"
-    return f"Sentences of {listed(starred)} will be judged worse than those of {others}."
+    return f"Sentences with {listed(starred, 'or')} will be judged worse than those of {others}."
 
 
 def _hypotheses(materials: Materials) -> Iterator[str]:
     contrasts = _judged_contrasts(materials)
-    yield from (f"{named(contrast.name)}: {_hypothesis(materials, contrast)}" for contrast in contrasts)
+    yield from (
+        f"In the contrast {quoted(contrast.name)}: {_hypothesis(materials, contrast)}" for contrast in contrasts
+    )
     if not contrasts:
         yield "The study will have no contrast between conditions. It will measure how each item is judged."
 
@@ -57,7 +61,7 @@ def _contrast_design(contrast: ContrastMaterials) -> Iterator[str]:
     plan = contrast.plan
     factors = [f"{named(factor.name)} ({', '.join(map(named, factor.levels))})" for factor in plan.factors]
     verb = "vary" if len(factors) == 1 else "cross"
-    yield f"{named(contrast.name)} will {verb} {listed(factors)}, in {count(len(contrast.sets), 'set')}."
+    yield f"The contrast {quoted(contrast.name)} will {verb} {listed(factors)}, in {count(len(contrast.sets), 'set')}."
     for index in plan.between_sets:
         yield f"{named(plan.factors[index].name)} will vary between sets."
     if plan.dealing.one_set_each:
@@ -107,7 +111,7 @@ def _exclusions(materials: Materials) -> Iterator[str]:
     design = materials.design
     sentences = [_screening(question) for question in worded_questions(design) if question.admit]
     if rules := rule_descriptions(materials):
-        sentences.append(f"We will exclude anyone who, on finishing, {listed(rules, 'or')}.")
+        sentences.append(f"We will exclude anyone who {listed(rules, 'or')}.")
     else:
         sentences.append("No rule will exclude anyone for how they judged.")
     if design.dealing.needs_unanimity:
@@ -135,7 +139,10 @@ def _tests(materials: Materials, contrasts: list[ContrastMaterials]) -> Iterator
     if any(task.is_logged() for task in tasks):
         yield "Magnitudes will be analysed as logarithms."
     if any(len(contrast.plan.factors) > 1 for contrast in contrasts):
-        yield "We will claim an interaction only if the model finds it too, since a floor or ceiling can mimic one."
+        yield (
+            "A floor or ceiling can mimic an interaction, so we will claim one only if the model finds it too, or if "
+            "everyone gives each condition the same one of two answers."
+        )
     design = materials.design
     if design.groups or design.grouping_question or any(len(parts_with(materials, one)) > 1 for one in contrasts):
         yield "Groups and parts will not be pooled: each will be a further factor, or be analysed separately."

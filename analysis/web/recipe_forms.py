@@ -1,6 +1,7 @@
 """The forms that show a recipe and read it back. They refuse little, and leave the rest to saved/checking.py."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ MOST_BOXES = 40  # More values than this are typed.
 MOST_CONDITIONS_OFFERED = 120
 MOST_GROUP_LEVELS = 12
 FEWEST_SAMPLED_LEVELS = 5
+ALSO_SUGGESTED = ("sentence_id", "list")  # They are in no menu, but a formula may group by them.
 
 
 class Offer:
@@ -39,7 +41,7 @@ class Offer:
         names = dict.fromkeys([*(column.name for column in columns), *chosen])
         return [(name, _label(self.column(name))) for name in names]
 
-    @property
+    @cached_property
     def factors(self) -> list[str]:
         return list(dict.fromkeys(one.column for own in self.predictors.values() for one in own))
 
@@ -58,8 +60,13 @@ class Offer:
     @property
     def suggestions(self) -> list[list[str]]:
         """Each column as a formula spells it, with its meaning."""
-        ordered = sorted(self.columns.values(), key=lambda column: column.describes == "nothing")
-        return [[as_in_formula(column.name), column.meaning] for column in ordered]
+        further = [self.columns[name] for name in ALSO_SUGGESTED if name in self.columns]
+        return [[as_in_formula(column.name), column.meaning] for column in (*self.in_menus, *further)]
+
+    def encoded(self, condition: Condition) -> str:
+        """As a box's value, with the factors in the design's order."""
+        in_order = {name: condition[name] for name in (*self.factors, *condition) if name in condition}
+        return msgspec.json.encode(in_order).decode()
 
 
 def _label(column: OfferedColumn) -> str:
@@ -79,6 +86,14 @@ class Boxes(forms.MultipleChoiceField):
 
     def __init__(self, label: str, choices: list[tuple[str, str]], help_text: str = "") -> None:
         super().__init__(label=label, choices=choices, help_text=help_text, required=False)
+
+
+class Number(forms.FloatField):
+    def __init__(self, label: str) -> None:
+        super().__init__(label=label, required=False)
+
+    def prepare_value(self, value: Any) -> Any:
+        return str(value).removesuffix(".0") if isinstance(value, float) else value
 
 
 class Lines(forms.CharField):
@@ -130,14 +145,10 @@ class FilterForm(OfferingForm):
                 self.fields[name] = Lines(label, "One on each line.")
         for name in ("lowest", "highest"):
             if is_number or self.chosen(name) or self.initial.get(name) is not None:
-                self.fields[name] = forms.FloatField(label=f"{name.capitalize()} to keep", required=False)
+                self.fields[name] = Number(f"{name.capitalize()} to keep")
 
     def row_filter(self) -> RowFilter:
         return RowFilter(**self.cleaned_data)
-
-
-def _encoded(condition: Condition) -> str:
-    return msgspec.json.encode(condition, order="sorted").decode()
 
 
 def _decoded(text: str) -> Condition:
@@ -149,7 +160,7 @@ class ComparisonForm(OfferingForm):
 
     def add_fields(self) -> None:
         for side, label in (("these", "The mean of"), ("against", "Against the mean of")):
-            choices = {_encoded(condition): condition_words(condition) for condition in self.offer.conditions}
+            choices = {self.offer.encoded(one): condition_words(one) for one in self.offer.conditions}
             for text in self.chosen(side):
                 try:
                     choices.setdefault(text, condition_words(_decoded(text)))
@@ -158,9 +169,10 @@ class ComparisonForm(OfferingForm):
             self.fields[side] = Boxes(label, list(choices.items()))
 
     @staticmethod
-    def initial_of(comparison: PlannedComparison) -> dict[str, Any]:
-        these = list(map(_encoded, comparison.these))
-        return {"name": comparison.name, "these": these, "against": list(map(_encoded, comparison.against))}
+    def initial_of(comparison: PlannedComparison, offer: Offer) -> dict[str, Any]:
+        these = list(map(offer.encoded, comparison.these))
+        against = list(map(offer.encoded, comparison.against))
+        return {"name": comparison.name, "these": these, "against": against}
 
     def comparison(self) -> PlannedComparison:
         typed = self.cleaned_data
@@ -184,7 +196,7 @@ class RecipeForm(OfferingForm):
         if not response.is_number or self.chosen("yes"):
             self.fields["yes"] = Boxes("Answers that count as 1", _as_choices([*values, *self.chosen("yes")]))
         if response.is_number or self.chosen("yes_from") or self.initial.get("yes_from") is not None:
-            self.fields["yes_from"] = forms.FloatField(label="The lowest answer that counts as 1", required=False)
+            self.fields["yes_from"] = Number("The lowest answer that counts as 1")
 
     @classmethod
     def initial_of(cls, recipe: Recipe, offer: Offer) -> dict[str, Any]:
@@ -192,10 +204,10 @@ class RecipeForm(OfferingForm):
 
     def changes(self) -> dict[str, Any]:
         """By the recipe's field."""
-        changes = {"yes": [], "yes_from": None} | self.cleaned_data
-        if changes["transform"] != "binary":  # They are out of sight.
-            changes |= {"yes": [], "yes_from": None}
-        return changes
+        not_binary: dict[str, Any] = {"yes": [], "yes_from": None}
+        if self.cleaned_data["transform"] == "binary":
+            return not_binary | self.cleaned_data
+        return self.cleaned_data | not_binary  # Those fields are out of sight.
 
 
 class MenusForm(RecipeForm):
@@ -292,7 +304,7 @@ class RecipeEditor:
         self.form = form_class(data, initial=form_class.initial_of(shown, offer), offer=offer)
         filters = [asdict(one) for one in shown.rows]
         self.filters = FilterForms(data, prefix="rows", initial=filters, form_kwargs={"offer": offer})
-        comparisons = [ComparisonForm.initial_of(one) for one in shown.comparisons]
+        comparisons = [ComparisonForm.initial_of(one, offer) for one in shown.comparisons]
         self.comparisons = ComparisonForms(data, prefix="compare", initial=comparisons, form_kwargs={"offer": offer})
 
     @property

@@ -25,7 +25,7 @@ def _looks_like_recipe(keys: list[str]) -> bool:
 def _sent(request: Request) -> tuple[Recipe | None, bool]:
     """The recipe, if there is one; and whether there is a body at all."""
     try:
-        body = request.data
+        body: object = request.data
     except UnsupportedMediaType:
         body = request.body.decode(errors="replace")
     if type(body) is dict:

@@ -112,7 +112,7 @@ def test_a_preregistration_tells_the_design_and_only_planned_analyses(draft, own
     recipes.save(name="Binary", transform="binary", yes_from=5)
     text = owner.get(f"{recipes.url}preregistration.txt").text
     for sentence in (
-        "“present, subject” will be judged worse",
+        "(That = present, Gap = subject) will be judged worse",
         "will cross That (absent, present) and Gap (object, subject), in 8 sets",
         "into 4 lists by a Latin square",
         "24 participants",
