@@ -91,6 +91,14 @@ def _check_contents(design: Design, part: Part) -> None:
             raise ValidationError(f"Another part shows “{name}” in another way. Use a copy of the contrast.")
     if part.fresh:
         left_out = design.left_out_by(part)
+        earlier = design.parts[: design.parts.index(part)]
+        contents = set(part.contents)
+        similar = [other for other in earlier if other.sample and contents & set(other.contents)]
+        if not left_out and similar and set(similar[-1].contents) != contents:
+            raise ValidationError(
+                f"To leave out what “{similar[-1].name}” sampled, this part needs the same contents: "
+                f"{', '.join(similar[-1].contents)}."
+            )
         if not left_out or not all(other.sample for other in left_out):
             raise ValidationError("To leave out what was seen, earlier parts with the same contents need a sample.")
 
