@@ -22,6 +22,11 @@ FIRST_ANSWER_WITHIN = timedelta(minutes=10)
 IDLE_AFTER = timedelta(minutes=30)
 LONGEST_HOLD = timedelta(hours=2)
 QUESTIONNAIRE = ""  # what a trial shows if it is a page of questions about the person
+# Why a rule that is relative to the sample excludes someone, by its measure.
+RELATIVE_REASONS = {
+    "known": "far below the others on known answers",
+    "questions": "far below the others on comprehension questions",
+}
 
 
 class Outcome(models.TextChoices):
@@ -48,6 +53,15 @@ def new_token() -> str:
 def counted() -> Q:
     """Participants whose answers enter the results."""
     return Q(state=Participant.State.COMPLETE, exclusion="")
+
+
+def filling_place() -> Q:
+    """Finished participants who need no replacement.
+
+    An outlier may count again once others have finished. Replacing them would make the sample depend on who came first.
+    """
+    is_outlier = Q(state=Participant.State.COMPLETE, exclusion__in=RELATIVE_REASONS.values(), excluded_by_rule=True)
+    return counted() | is_outlier
 
 
 def unfinished() -> Q:
@@ -114,6 +128,8 @@ class Participant(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.STARTED)
     exclusion = models.CharField(max_length=200, blank=True)  # why their answers don't count
     excluded_by_rule = models.BooleanField(default=False)
+    # Their shares right, by measure, once a rule that is relative to the sample has needed them.
+    accuracy = models.JSONField(null=True)
     started_at = models.DateTimeField(default=timezone.now, null=True)  # Anonymising erases times.
     finished_at = models.DateTimeField(null=True)
 
@@ -134,6 +150,11 @@ class Participant(models.Model):
         if self.exclusion:
             return "excluded"
         return "unfinished" if self.state == self.State.STARTED else self.state
+
+    @property
+    def is_outlier(self) -> bool:
+        """Whether a rule that is relative to the sample now excludes them."""
+        return self.excluded_by_rule and self.exclusion in RELATIVE_REASONS.values()
 
     @property
     def seat(self) -> Seat:

@@ -29,6 +29,7 @@ CSV_HEADER = [
     "set",
     "condition",
 ]
+ESTIMATE_HEADER = ["estimate", "estimate_lower", "estimate_upper", "expected"]
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def items_section(result: Result, index: int, view: ItemView) -> ItemsSection:
     start = (page - 1) * view.rows
     shown = items[start : start + view.rows]
 
-    notes = list(table_notes(item_list))
+    notes = list(table_notes(item_list, items))
     if pages > 1:
         notes.append(
             f"These are rows {start + 1:,} to {start + len(shown):,} of {len(items):,}. The items CSV has all."
@@ -140,6 +141,7 @@ def _csv_rows(result: Result) -> Iterator[list[object]]:
         *(f"chose_{option}" for option in options),
         *(f"group_{group}" for group in groups),
         *(f"reply_{key}" for key in replies),
+        *ESTIMATE_HEADER,
     ]
     yield [*header, *(f"{name}_attribute" if name in header else name for name in attributes)]
     for item in result.items:
@@ -153,6 +155,7 @@ def _csv_rows(result: Result) -> Iterator[list[object]]:
             *map(counts.get, options),
             *(_group_cell(item.by_group.get(group)) for group in groups),
             *map(item.replies.get, replies),
+            *(item.estimate, item.estimate_lower, item.estimate_upper, item.expected),
             *map(item.attributes.get, attributes),
         ]
 

@@ -9,7 +9,9 @@ from ..words import tables
 from ..words.coverage import coverage_notes
 from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
+from ..words.items import baseline_sentences
 from ..words.numbers import count
+from ..words.speakers import own_effects_tables
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
 
@@ -29,6 +31,7 @@ class ContrastSection:
     has_odd_set: bool
     is_binary: bool
     tables: list[TextTable]
+    speaker_tables: list[TextTable]
     coefficients_note: str
     model_tables: list[TextTable]
     myers_tables: list[TextTable]
@@ -56,6 +59,7 @@ class SummarySection:
 
 def _notes(contrast: ContrastResult) -> list[str]:
     notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes, to_generalise(contrast)]
+    notes += baseline_sentences(contrast.baselines, contrast.answer_scale)
     return [note for note in notes if note]
 
 
@@ -88,6 +92,7 @@ def contrast_section(
         has_odd_set=any(unit.odd for unit in contrast.by_set),
         is_binary=contrast.binary,
         tables=tests,
+        speaker_tables=list(own_effects_tables(contrast)),
         coefficients_note=tables.coefficients_note(contrast),
         model_tables=tables.model_tables(contrast),
         myers_tables=tables.myers_tables(contrast),

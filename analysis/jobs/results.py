@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from surveys.models import RELATIVE_REASONS
+
 from ..judgments.analysing import result_of
 from ..models import Analysis
 from ..sources.loading import judgments_of
@@ -12,7 +14,8 @@ from ..sources.loading import judgments_of
 def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[str, Any]:
     snapshot = job.options
     result = result_of(judgments_of(job.experiment, snapshot["counted"]), report)
-    heard = result.participants
+    # Outliers keep their places, so nobody more is awaited.
+    heard = result.participants + sum(snapshot["excluded"].get(reason, 0) for reason in RELATIVE_REASONS.values())
     if job.experiment.dealing.needs_unanimity:
         heard = min(contrast.sets for contrast in result.contrasts)
     planned = snapshot["planned"]

@@ -1,10 +1,13 @@
 """A survey's parts and groups, as the statistics take them."""
 
+from typing import cast
+
 from experiments.design.document import Design, Role
 from experiments.design.materials import Materials, PartMaterials
 from experiments.tasks import Task
 from experiments.wording import wording_of
 
+from ..stats.descriptions import Expected
 from ..stats.layout import Division, FollowUpLayout, Layout, PartLayout
 from ..stats.scales import AnswerScale
 
@@ -15,7 +18,13 @@ def layout_of(materials: Materials) -> Layout:
     attributes = {
         stimulus.numbers[0]: stimulus.attributes for part in judged for stimulus in part.stimuli if stimulus.attributes
     }
-    return Layout([_part_layout(design, part) for part in judged], _groupings(materials), attributes)
+    expected = {
+        other.numbers[0]: cast(Expected, other.source.expected)
+        for part in judged
+        for other in part.others
+        if other.source.expected
+    }
+    return Layout([_part_layout(design, part) for part in judged], _groupings(materials), attributes, expected)
 
 
 def _roles_in(part: PartMaterials) -> set[Role]:

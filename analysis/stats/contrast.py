@@ -20,6 +20,7 @@ from .ratings import rating_measures
 from .results import MOST_CONDITIONS, Condition, ContrastResult, Coverage, Interval, LevelVerdict, Snap, Test
 from .scales import AnswerScale
 from .snap import snap_effect, snap_judgment
+from .speakers import speaker_variation
 from .study import Study
 from .summaries import describe_conditions, describe_units, plain_means_mislead
 
@@ -146,6 +147,7 @@ def _with_main_analysis(
         myers_models=myers_models(study, judgments.order),
         ratings=None if study.binary else rating_measures(study, tests.wanted_scope, judgments.speakers),
         notes=_notes(tests),
+        speaker_variation=speaker_variation(study, judgments.speakers, main, tests.model),
     )
 
 

@@ -1,8 +1,11 @@
 """The parts of a result that describe the answers and give no verdict."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from .scales import AnswerScale
+
+Expected = Literal["", "good", "bad"]  # what a filler or check is known to be
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,22 @@ class ItemResult:
     by_group: dict[str, Summary]
     replies: dict[str, float]  # the mean reply to each further question that has one
     attributes: dict[str, str | int | float]
+    # For an average rater, and drawn towards the mean of its condition, or of items like it.
+    estimate: float | None = None
+    estimate_lower: float | None = None
+    estimate_upper: float | None = None
+    expected: Expected = ""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The mean answer to one kind of filler, with its interval over people."""
+
+    expected: Expected
+    n: int  # answers
+    mean: float
+    lower: float | None
+    upper: float | None
 
 
 @dataclass(frozen=True)
@@ -89,3 +108,4 @@ class ItemList:
     correlations: list[Correlation]
     groups: list[str]
     details: TrialDetails  # of the items that are in no contrast, taken together
+    baselines: list[Baseline] = field(default_factory=list)

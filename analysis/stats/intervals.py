@@ -1,8 +1,10 @@
 """From an estimate and its standard error to what is reported of its size."""
 
+import numpy as np
 from scipy import special
 
 from .results import ALPHA, Interval
+from .scales import AnswerScale
 
 POWER = 0.8
 
@@ -25,3 +27,20 @@ def wilson_bounds(successes: float, trials: float, alpha: float = ALPHA) -> tupl
 
     lower, upper = proportion_confint(successes, trials, alpha, "wilson")
     return float(lower), float(upper)
+
+
+def bounds_over_people(
+    people: np.ndarray, mean: np.ndarray, variance: np.ndarray, scale: AnswerScale
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of mean scores: Wilson's for a share, and otherwise a t interval."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if scale.has_shares:
+            z = special.ndtri(1 - ALPHA / 2)
+            centre = (mean * people + z**2 / 2) / (people + z**2)
+            margin = z * np.sqrt(people * mean * (1 - mean) + z**2 / 4) / (people + z**2)
+        else:
+            centre = mean
+            error = np.where(variance > 1e-20, np.sqrt(variance / people), np.nan)
+            margin = special.stdtrit(people - 1, 1 - ALPHA / 2) * error
+    low, high = scale.score_range
+    return np.maximum(centre - margin, low), np.minimum(centre + margin, high)

@@ -1,22 +1,35 @@
-"""Each item's mean, how reliable those means are, and how they go with the items' attributes."""
+"""Each item's mean and estimate, how reliable those means are, and how they go with the items' attributes."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from .descriptions import AnswerCount, Correlation, ItemList, ItemResult, Summary
+from .baselines import baselines, filler_rows
+from .descriptions import AnswerCount, Correlation, Expected, ItemList, ItemResult, Summary
 from .inputs import Claim
+from .intervals import bounds_over_people
+from .item_scatters import item_scatter
 from .layout import Layout, PartLayout, by_question
 from .results import ALPHA
 from .scales import AnswerScale
+from .scatter import Scatter
+from .shrinkage import RatedItems, shrunken
+from .study import ranks
 from .trial_details import counted, parts_asking, trial_details
 
 FEWEST_ITEMS = 3  # for a reliability or a correlation
+
+
+class ItemFindings(NamedTuple):
+    items: list[ItemResult]
+    lists: list[ItemList]
+    scatters: list[Scatter]
 
 
 def _optional(values: np.ndarray) -> list[float | None]:
@@ -57,9 +70,6 @@ class ItemRows:
     def for_each_item(self, values: pd.Series) -> np.ndarray:
         return values.reindex(range(len(self.first_rows))).to_numpy(float)
 
-    def as_answers(self, scores: np.ndarray) -> list[float | None]:
-        return _optional(np.exp(scores) if self.scale.is_logged else scores)
-
 
 def _numbered(rows: pd.DataFrame, claims: list[Claim]) -> pd.DataFrame:
     """A survey numbers its sentences. In a file, an item is a set in one condition."""
@@ -72,22 +82,44 @@ def _numbered(rows: pd.DataFrame, claims: list[Claim]) -> pd.DataFrame:
     return once.assign(item=once.groupby(identity, observed=True, dropna=False).ngroup())
 
 
-def _bounds(items: ItemRows) -> tuple[np.ndarray, np.ndarray]:
-    """Wilson's for a share, and otherwise a t interval, over people."""
-    people, mean, variance = items.scores.to_numpy(float).T
-    with np.errstate(invalid="ignore", divide="ignore"):
+def _rated(items: ItemRows, claims: list[Claim], layout: Layout) -> RatedItems:
+    """A sentence's kind is its condition, and a filler's is what is known of it. Each role has its own variance."""
+    rows = items.answered
+    first = rows.drop_duplicates("item").sort_values("item")
+    traits = pd.DataFrame({"role": _labels(first, "role", "target"), "expected": _expected(first, layout)})
+    for column in ("contrast", *(column for claim in claims for column in claim.columns)):
+        traits[column] = _labels(first, column)
+    kind = traits.groupby(list(traits.columns)).ngroup().to_numpy()
+    pool = np.zeros(kind.max() + 1, int)
+    pool[kind] = pd.factorize(traits["role"])[0]
+    return RatedItems(
+        answer=rows["score"].to_numpy(float),
+        item=ranks(rows["item"].to_numpy()),
+        rater=pd.factorize(rows["participant"])[0],
+        kind=kind,
+        pool=pool,
+        is_logistic=items.scale.has_shares,
+    )
+
+
+def _shrunken_estimates(items: ItemRows, claims: list[Claim], layout: Layout) -> np.ndarray:
+    """[estimate or lower or upper bound, item], as scores."""
+    estimates = np.full((3, len(items.first_rows)), np.nan)
+    rows = items.answered
+    if rows.empty or not items.scale.has_numbers:
+        return estimates
+    if fit := shrunken(_rated(items, claims, layout)):
+        margin = special.ndtri(1 - ALPHA / 2) * fit.error
+        found = np.array([fit.estimate, fit.estimate - margin, fit.estimate + margin])
         if items.scale.has_shares:
-            z = special.ndtri(1 - ALPHA / 2)
-            centre = (mean * people + z**2 / 2) / (people + z**2)
-            margin = z * np.sqrt(people * mean * (1 - mean) + z**2 / 4) / (people + z**2)
-        else:
-            centre = mean
-            error = np.where(variance > 1e-20, np.sqrt(variance / people), np.nan)
-            margin = special.stdtrit(people - 1, 1 - ALPHA / 2) * error
-    low, high = items.scale.answer_range
-    if items.scale.is_logged:
-        low, high = np.log([1e-12, 1e12])
-    return np.maximum(centre - margin, low), np.minimum(centre + margin, high)
+            found = special.expit(found)
+        estimates[:, np.unique(rows["item"])] = np.clip(found, *items.scale.score_range)
+    return estimates
+
+
+def _expected(rows: pd.DataFrame, layout: Layout) -> list[Expected]:
+    numbers = rows["sentence_id"].tolist() if "sentence_id" in rows else [0 for _ in range(len(rows))]
+    return [layout.expected.get(number, "") for number in numbers]
 
 
 def _answers_of(rows: pd.DataFrame, keys: list[str]) -> dict[tuple[object, ...], list[str]]:
@@ -113,7 +145,7 @@ def _by_group(items: ItemRows, layout: Layout) -> dict[object, dict[str, Summary
                 summaries[item][str(group)] = Summary(len(answers), counts=counted(answers, items.scale.labels))
             continue
         found = items.answered.groupby(keys, observed=True)["score"].agg(["count", "mean"])
-        means = items.as_answers(found["mean"].to_numpy())
+        means = items.scale.as_answers(found["mean"].to_numpy())
         for (item, group), count, mean in zip(found.index, found["count"].tolist(), means, strict=True):
             summaries[item][group] = Summary(count, mean)
     return summaries
@@ -154,8 +186,11 @@ def _item_results(items: ItemRows, claims: list[Claim], layout: Layout, item_lis
     numbers = first["sentence_id"].tolist() if "sentence_id" in first else [None for _ in texts]
     shown = np.bincount(items.rows["item"]).tolist()
     answered = np.bincount(items.answered["item"], minlength=len(first)).tolist()
-    means = items.as_answers(items.scores["mean"].to_numpy(float))
-    lower, upper = map(items.as_answers, _bounds(items))
+    means = items.scale.as_answers(items.scores["mean"].to_numpy(float))
+    people, mean, variance = items.scores.to_numpy(float).T
+    lower, upper = map(items.scale.as_answers, bounds_over_people(people, mean, variance, items.scale))
+    estimate, estimate_lower, estimate_upper = map(items.scale.as_answers, _shrunken_estimates(items, claims, layout))
+    expected = _expected(first, layout)
     z_scores = _optional(items.for_each_item(items.by_person["z_score"].groupby("item").mean()))
     counts = _counts(items)
     by_group = _by_group(items, layout)
@@ -183,6 +218,10 @@ def _item_results(items: ItemRows, claims: list[Claim], layout: Layout, item_lis
                 by_group=by_group.get(item, {}),
                 replies=replies.get(item, {}),
                 attributes=dict(layout.attributes.get(numbers[item] or 0, {})),
+                estimate=estimate[item],
+                estimate_lower=estimate_lower[item],
+                estimate_upper=estimate_upper[item],
+                expected=expected[item],
             )
         )
     return results
@@ -199,27 +238,36 @@ def reliability(scores: pd.DataFrame) -> float | None:
     return max(float(1 - within / between), 0.0) if between > 1e-20 else None
 
 
-def _correlations(results: list[ItemResult], means: pd.Series) -> list[Correlation]:
-    """Over the items that have a number for the attribute."""
+def _against_attributes(results: list[ItemResult], items: ItemRows) -> dict[str, pd.DataFrame]:
+    """For each numeric attribute, its `value` and the `mean` score of each studied item that has both."""
+    role = _studied_role(results)
     pairs = defaultdict(list)
-    for item, mean in zip(results, means.tolist(), strict=True):
+    for item, mean in zip(results, items.scores["mean"].tolist(), strict=True):
         for name, value in item.attributes.items():
-            if not isinstance(value, str) and not isnan(mean):
+            if item.role == role and not isinstance(value, str) and not isnan(mean):
                 pairs[name].append((value, mean))
-    correlations = []
+    tables = {}
     for name, found in pairs.items():
-        table = pd.DataFrame(found, dtype=float).round(12)  # Means that differ only by rounding are ties.
-        if len(table) >= FEWEST_ITEMS and table.nunique().min() > 1:
-            pearson = table.corr().to_numpy()[0, 1]
-            spearman = table.rank().corr().to_numpy()[0, 1]
-            if np.isfinite(pearson):
-                correlations.append(Correlation(name, len(table), float(pearson), float(spearman)))
-    return correlations
+        # Means that differ only by rounding are ties.
+        table = pd.DataFrame(found, columns=["value", "mean"], dtype=float).round(12)
+        if len(table) >= FEWEST_ITEMS and table.nunique().min() > 1 and np.isfinite(table.corr().to_numpy()).all():
+            tables[name] = table
+    return tables
 
 
-def _item_list(items: ItemRows, results: list[ItemResult], layout: Layout) -> ItemList:
+def _correlation(attribute: str, table: pd.DataFrame) -> Correlation:
+    pearson = table.corr().to_numpy()[0, 1]
+    spearman = table.rank().corr().to_numpy()[0, 1]
+    return Correlation(attribute, len(table), float(pearson), float(spearman))
+
+
+def _studied_role(results: list[ItemResult]) -> str:
+    return "item" if any(item.role == "item" for item in results) else "target"
+
+
+def _item_list(items: ItemRows, results: list[ItemResult], correlations: list[Correlation], layout: Layout) -> ItemList:
     roles = [item.role for item in results]
-    role = "item" if "item" in roles else "target"
+    role = _studied_role(results)
     scores = items.scores[np.array(roles) == role]
     groups = {group for item in results for group in item.by_group}
     flat_rows = items.rows[items.rows["role"] == role] if role == "item" else items.rows.head(0)
@@ -229,22 +277,29 @@ def _item_list(items: ItemRows, results: list[ItemResult], layout: Layout) -> It
         role=role,
         participants=items.rows["participant"].nunique(),
         reliability=reliability(scores),
-        correlations=_correlations([item for item in results if item.role == role], scores["mean"]),
+        correlations=correlations,
         groups=[group for grouping in layout.groupings for group in grouping.levels if group in groups],
         details=trial_details(flat_rows.assign(condition=0), 1, [part for part in items.parts if part.has_items]),
+        baselines=baselines(filler_rows(items.rows, layout), items.rows, layout, items.scale),
     )
 
 
-def describe_items(table: pd.DataFrame, claims: list[Claim], layout: Layout) -> tuple[list[ItemResult], list[ItemList]]:
+def describe_items(table: pd.DataFrame, claims: list[Claim], layout: Layout) -> ItemFindings:
     """Every item that someone was given, once for each question that was asked of it. The table is scored."""
-    all_results: list[ItemResult] = []
-    lists: list[ItemList] = []
-    for parts in by_question(layout.parts):
+    found = ItemFindings([], [], [])
+    questions = by_question(layout.parts)
+    for parts in questions:
         rows = _numbered(table[table["part"].isin([part.name for part in parts])], claims)
         if rows.empty:
             continue
         items = ItemRows(rows, parts)
-        results = _item_results(items, claims, layout, len(lists))
-        all_results += results
-        lists.append(_item_list(items, results, layout))
-    return all_results, lists
+        results = _item_results(items, claims, layout, len(found.lists))
+        tables = _against_attributes(results, items)
+        correlations = [_correlation(name, pairs) for name, pairs in tables.items()]
+        found.items.extend(results)
+        found.lists.append(_item_list(items, results, correlations, layout))
+        names = [part.name for part in parts] if len(questions) > 1 else []
+        for name, pairs in tables.items():
+            x, y = pairs.to_numpy().T
+            found.scatters.append(item_scatter(name, x, y, items.scale, names))
+    return found

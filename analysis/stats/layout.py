@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from .descriptions import Expected
 from .scales import AnswerScale
 
 Attributes = Mapping[str, str | int | float]
@@ -47,6 +48,7 @@ class Layout:
     parts: list[PartLayout]
     groupings: list[Division] = field(default_factory=list)
     attributes: Mapping[int, Attributes] = field(default_factory=dict)  # by sentence_id
+    expected: Mapping[int, Expected] = field(default_factory=dict)  # by sentence_id
 
     @staticmethod
     def of_one_part(answer_scale: AnswerScale, contrasts: list[str]) -> Layout:
@@ -55,6 +57,11 @@ class Layout:
 
     def parts_on(self, answer_scale: AnswerScale) -> list[str]:
         return [part.name for part in self.parts if part.answer_scale == answer_scale]
+
+    def parts_asking_as(self, names: list[str]) -> list[str]:
+        """These parts, and any others with the same task, scale and prompt."""
+        alike = [[part.name for part in parts] for parts in by_question(self.parts)]
+        return [name for together in alike if set(together) & set(names) for name in together]
 
 
 def by_question(parts: Iterable[PartLayout]) -> list[list[PartLayout]]:

@@ -9,6 +9,7 @@ import pandas as pd
 from experiments.tasks import YesNo
 
 from .answer_kinds import analyse_portion
+from .baselines import baselines, filler_rows
 from .comparisons import holm
 from .exact import claims_test
 from .inputs import Claim, DataError, task_named
@@ -93,11 +94,13 @@ def analyse_claims(
         if progress:
             progress((len(contrasts) + share_of_portion) / len(portions))
 
+    fillers = filler_rows(table, layout)
     for portion in portions:
-        contrasts.append(analyse_portion(portion, smallest_effect, report))
+        analysed = analyse_portion(portion, smallest_effect, report)
+        contrasts.append(replace(analysed, baselines=baselines(fillers, portion.rows, layout, portion.answer_scale)))
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
-    items, item_lists = describe_items(table, claims, layout)
+    items, item_lists, scatters = describe_items(table, claims, layout)
     if progress:  # A flat list may have had no portion to report on.
         progress(1)
     return Result(
@@ -110,6 +113,7 @@ def analyse_claims(
         designs=designs,
         items=items,
         item_lists=item_lists,
+        scatters=scatters,
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from .evidence import evidence_for
 from .headline import Tests
-from .headline_model import NOISE_VARIANCE, HeadlineModel
+from .headline_model import NOISE_VARIANCE, Covariances, HeadlineModel
 from .inputs import DataError
 from .model_terms import ordered_categories
 from .results import USUAL_SMALLEST_EFFECT, UnitName
@@ -50,11 +50,16 @@ def pilot_population(pilot: Study) -> Population:
         raise DataError(
             "The pilot is too small to plan from: it needs 32 varied judgments, with some in every condition."
         )
-    covariances = {unit: _pilot_covariance(model, unit) for unit in INTERCEPT_SDS}
-    if pilot.binary:
+    return population_of(model, {unit: _pilot_covariance(model, unit) for unit in INTERCEPT_SDS})
+
+
+def population_of(model: HeadlineModel, covariances: Covariances) -> Population:
+    """With the model's means and thresholds."""
+    study = model.study
+    if study.binary:
         return Population(model.estimates.means, covariances)
-    categories = ordered_categories(pilot.answer)
-    ratings = np.bincount(categories, pilot.answer) / np.bincount(categories)
+    categories = ordered_categories(study.answer)
+    ratings = np.bincount(categories, study.answer) / np.bincount(categories)
     return Population(model.estimates.means, covariances, model.fit.estimates[: len(ratings) - 1], ratings)
 
 

@@ -9,7 +9,7 @@ import msgspec
 from experiments.tasks import TASKS, Task
 
 from ..version import VERSION
-from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .descriptions import Baseline, ItemList, ItemResult, Summary, TrialDetails
 from .scales import AnswerScale
 from .scatter import Scatter
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ALPHA = 0.05
+DIALECT_ALPHA = 0.025  # stricter, as the one population that it tests is only estimated
 USUAL_SMALLEST_EFFECT = 0.5  # of interest, in log odds
 INTERCEPT = "(Intercept)"
 # What one model can hold.
@@ -221,6 +222,33 @@ class Unit:
     odd: bool = False
 
 
+@dataclass(frozen=True)
+class OwnEffect:
+    """One speaker's size of the main effect, in the answers as given, or their logs. A preference is a share."""
+
+    speaker: str
+    size: Interval
+
+
+@dataclass(frozen=True)
+class Dialect:
+    speakers: list[str]
+    mean_effect: float
+
+
+@dataclass(frozen=True)
+class SpeakerVariation:
+    """How the main effect differs between the speakers of one group, or of a contrast that has no groups."""
+
+    group: list[str]  # its level of each factor that varies between speakers
+    own_effects: list[OwnEffect]
+    share: Interval | None = None  # of speakers in general, whose true effect reaches `least_effect`
+    least_effect: float | None = None
+    dialects_were_sought: bool = False
+    dialects: list[Dialect] = field(default_factory=list)  # two or none, the stronger effect first
+    dialects_p: float | None = None
+
+
 # Models, and the record of what was run
 
 
@@ -390,6 +418,8 @@ class ContrastResult:
     by_answer: list[ContrastResult] = field(default_factory=list)  # an analysis for each option or rival
     answer: str = ""  # in one of those, its option or rival
     details: TrialDetails = field(default_factory=TrialDetails)
+    baselines: list[Baseline] = field(default_factory=list)
+    speaker_variation: list[SpeakerVariation] = field(default_factory=list)
 
     @property
     def task_class(self) -> type[Task]:

@@ -1,8 +1,13 @@
 """A task with its scale, as results record it."""
 
 from dataclasses import dataclass
+from math import exp, isnan, log
+from typing import TYPE_CHECKING
 
 from experiments.tasks import TASKS, Task
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 @dataclass(frozen=True)
@@ -34,3 +39,13 @@ class AnswerScale:
     @property
     def is_logged(self) -> bool:
         return self.task_class.is_logged()
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        """A score is an answer, or its log."""
+        return (log(1e-12), log(1e12)) if self.is_logged else self.answer_range
+
+    def as_answers(self, scores: np.ndarray) -> list[float | None]:
+        """NaN becomes None."""
+        answers = map(exp, scores.tolist()) if self.is_logged else scores.tolist()
+        return [None if isnan(answer) else answer for answer in answers]

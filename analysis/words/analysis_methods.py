@@ -6,6 +6,7 @@ from ..stats.results import AnalysisRecord, ContrastResult, Effect, Result, Stud
 from .coverage import scope_phrase
 from .names import named, quoted
 from .numbers import NO_BREAK, listed, number, proportion
+from .speakers import speaker_methods
 
 EXACT_SOURCES: dict[TestKind, str] = {
     "sign flip": "Fisher 1935",
@@ -54,7 +55,7 @@ def analysis_sentences(result: Result) -> list[str]:
     if result.tally:
         claims = "predictions" if result.tally.predicted else "contrasts"
         sentences.append(f"We also report p values corrected across the {result.tally.claims} {claims} (Holm 1979).")
-    return sentences + list(_about_items(result))
+    return [*sentences, *speaker_methods(result), *_about_items(result)]
 
 
 def _treatment(contrast: ContrastResult) -> Iterator[str]:
@@ -92,6 +93,11 @@ def _about_items(result: Result) -> Iterator[str]:
         yield "Items' means of magnitudes are geometric."
     if any(one.reliability is not None for one in flat_lists):
         yield "The reliability of the items' means is the one-way intraclass correlation of averages, ICC(1,k)."
+    if any(item.role == "item" and item.estimate is not None for item in result.items):
+        yield (
+            "Items' shrunken estimates come from a mixed model with crossed intercepts for items and participants, "
+            "logistic for binary answers, fitted by Schall's (1991) algorithm."
+        )
 
 
 def _contrast_method(contrast: ContrastResult) -> Iterator[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from experiments.text.markup import without_markup
 
-from ..stats.descriptions import ItemList, ItemResult, Summary
+from ..stats.descriptions import Baseline, ItemList, ItemResult, Summary
 from ..stats.results import Result
+from ..stats.scales import AnswerScale
 from .detail_tables import commonest, missing_sentence, share_of
 from .names import condition_name, named, quoted
 from .numbers import answer, count, listed, number, proportion
@@ -35,7 +36,7 @@ def list_title(item_list: ItemList, result: Result) -> str:
 def _place(item: ItemResult) -> str:
     """In the design."""
     if not item.contrast:
-        return item.set or item.role
+        return ", ".join(filter(None, [item.set or item.role, item.expected and f"known to be {item.expected}"]))
     return ", ".join(filter(None, [condition_name(item.levels), f"set {named(item.set)}"]))
 
 
@@ -71,11 +72,27 @@ def _group_column(index: int, group: str, item_list: ItemList) -> ItemColumn:
     return ItemColumn(key, group, lambda item: answer(summary(item).mean, scale), lambda item: summary(item).mean)
 
 
+def _span(lower: float | None, upper: float | None, scale: AnswerScale) -> str:
+    return "–" if lower is None else f"{answer(lower, scale)} to {answer(upper, scale)}"
+
+
+def has_estimates(items: list[ItemResult]) -> bool:
+    return any(item.estimate is not None for item in items)
+
+
+def _estimate_columns(scale: AnswerScale) -> Iterator[ItemColumn]:
+    def interval(item: ItemResult) -> str:
+        return _span(item.estimate_lower, item.estimate_upper, scale)
+
+    yield ItemColumn("estimate", "Estimate", lambda item: answer(item.estimate, scale), lambda item: item.estimate)
+    yield ItemColumn("estimate-lower", "Its 95% interval", interval, lambda item: item.estimate_lower)
+
+
 def _answer_columns(item_list: ItemList) -> Iterator[ItemColumn]:
     scale = item_list.answer_scale
 
     def interval(item: ItemResult) -> str:
-        return "–" if item.lower is None else f"{answer(item.lower, scale)} to {answer(item.upper, scale)}"
+        return _span(item.lower, item.upper, scale)
 
     if scale.has_numbers:
         yield ItemColumn(
@@ -107,16 +124,23 @@ def item_columns(item_list: ItemList, items: list[ItemResult]) -> list[ItemColum
     if any(item.missing for item in items):
         columns.append(ItemColumn("missing", "Missing", lambda item: f"{item.missing:,}", lambda item: item.missing))
     columns += _answer_columns(item_list)
+    if has_estimates(items):
+        columns += _estimate_columns(item_list.answer_scale)
     columns += [_group_column(index, group, item_list) for index, group in enumerate(item_list.groups, 1)]
     return sorted(columns, key=lambda column: column.number is not None)
 
 
-def table_notes(item_list: ItemList) -> Iterator[str]:
+def table_notes(item_list: ItemList, items: list[ItemResult]) -> Iterator[str]:
     scale = item_list.answer_scale
     if scale.task_class.compares:
         yield "An item is a choice, named by its predicted or first sentence. The share is that sentence's."
     if scale.has_numbers:
         yield "Each person counts once in a mean, and its interval is over people."
+    if has_estimates(items):
+        yield (
+            "The estimate is the better guide to what new speakers would say: it allows for lenient and strict raters, "
+            "and draws an item with few answers towards others of its kind."
+        )
     if len(item_list.groups) > 1:
         yield "Each group has a column of its own. The other columns take everyone together."
     if len(item_list.parts) > 1:
@@ -125,6 +149,18 @@ def table_notes(item_list: ItemList) -> Iterator[str]:
 
 def _coefficient(value: float) -> str:
     return number(value).replace("0.", ".")
+
+
+def baseline_label(baseline: Baseline, baselines: list[Baseline]) -> str:
+    if baseline.expected:
+        return f"fillers known to be {baseline.expected}"
+    return "other fillers" if len(baselines) > 1 else "fillers"
+
+
+def baseline_sentences(baselines: list[Baseline], scale: AnswerScale) -> Iterator[str]:
+    means = [f"{answer(one.mean, scale)} for {baseline_label(one, baselines)}" for one in baselines]
+    if means:
+        yield f"As a baseline, {scale.task_class.measure} was {listed(means)}."
 
 
 def item_sentences(item_list: ItemList, items: list[ItemResult]) -> Iterator[str]:
@@ -146,6 +182,7 @@ def item_sentences(item_list: ItemList, items: list[ItemResult]) -> Iterator[str
     if len(means) > 1:
         measure = scale.task_class.measure.format(chosen="an item's first sentence")
         yield f"Across items, {measure} ran from {answer(min(means), scale)} to {answer(max(means), scale)}."
+    yield from baseline_sentences(item_list.baselines, scale)
     if item_list.reliability is None:
         yield "There are too few answers, or too few differences between items, to estimate reliability."
     else:

@@ -6,7 +6,7 @@ from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Tes
 from .coverage import coverage_notes, untested_sentence
 from .detail_tables import missing_sentence, missing_warning
 from .findings import description, measure_of, ratio_sentences, sentence_case, size_of, where_phrase
-from .items import flat_list_paragraphs
+from .items import baseline_sentences, flat_list_paragraphs
 from .names import condition_name, effect_name, named, quoted, subtraction
 from .numbers import answer, listed, number, p_phrase, percent, size_phrase
 from .remarks import dissent_remarks, several_answers_remarks, within_remarks
@@ -67,7 +67,7 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
         yield from _outcome(effect)
         yield from several_answers_remarks(effect, contrast)
         yield from within_remarks(effect)
-        yield from dissent_remarks(effect)
+        yield from dissent_remarks(effect, contrast.source_of(effect))
         yield from _comparisons(effect)
         score = contrast.ratings.differences_in_differences if contrast.ratings else None
         if len(effect.factors) == 2 and contrast.ratings and score:
@@ -75,6 +75,7 @@ def _sentences(contrast: ContrastResult, result: Result) -> Iterator[str]:
                 f"The differences-in-differences score was {size_phrase(score, contrast.ratings.scale)}; by convention "
                 "it subtracts the other way round from the interaction."
             )
+    yield from baseline_sentences(contrast.baselines, contrast.answer_scale)
 
 
 def _shares_of_choices(contrast: ContrastResult) -> str:

@@ -14,10 +14,18 @@ REFERENCES = {
         "Clark, H. H. (1973). The language-as-fixed-effect fallacy: A critique of language statistics in psychological "
         "research. Journal of Verbal Learning and Verbal Behavior 12(4), 335–359."
     ),
+    "Engelman & Hartigan 1969": (
+        "Engelman, L. & Hartigan, J. A. (1969). Percentage points of a test for clusters. Journal of the American "
+        "Statistical Association 64(328), 1647–1648."
+    ),
     "Fisher 1935": "Fisher, R. A. (1935). The design of experiments. Edinburgh: Oliver and Boyd.",
     "Holm 1979": (
         "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics "
         "6(2), 65–70."
+    ),
+    "Kiefer & Wolfowitz 1956": (
+        "Kiefer, J. & Wolfowitz, J. (1956). Consistency of the maximum likelihood estimator in the presence of "
+        "infinitely many incidental parameters. Annals of Mathematical Statistics 27(4), 887–906."
     ),
     "Lakens 2017": (
         "Lakens, D. (2017). Equivalence tests: A practical primer for t tests, correlations, and meta-analyses. Social "
@@ -32,6 +40,10 @@ REFERENCES = {
         "Mahowald, K., Graff, P., Hartman, J. & Gibson, E. (2016). SNAP judgments: A small N acceptability paradigm "
         "(SNAP) for linguistic acceptability judgments. Language 92(3), 619–635."
     ),
+    "McLachlan 1987": (
+        "McLachlan, G. J. (1987). On bootstrapping the likelihood ratio test statistic for the number of components in "
+        "a normal mixture. Applied Statistics 36(3), 318–324."
+    ),
     "McNemar 1947": (
         "McNemar, Q. (1947). Note on the sampling error of the difference between correlated proportions or "
         "percentages. Psychometrika 12(2), 153–157."
@@ -43,6 +55,9 @@ REFERENCES = {
     "Pitman 1937": (
         "Pitman, E. J. G. (1937). Significance tests which may be applied to samples from any populations. Supplement "
         "to the Journal of the Royal Statistical Society 4(1), 119–130."
+    ),
+    "Schall's (1991)": (
+        "Schall, R. (1991). Estimation in generalized linear models with random effects. Biometrika 78(4), 719–727."
     ),
     "Wagenmakers et al. 2012": (
         "Wagenmakers, E.-J., Krypotos, A.-M., Criss, A. H. & Iverson, G. (2012). On the interpretation of removable "

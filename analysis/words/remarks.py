@@ -6,6 +6,7 @@ from ..stats.results import ALPHA, INTERCEPT, ContrastResult, Effect, Result
 from .findings import comparison_phrase, ratio_sentences
 from .names import LABELS, named, quoted
 from .numbers import listed, number, p_phrase, percent, proportion, size_number, size_phrase
+from .speakers import says_more_of_speakers, speaker_remarks
 
 MOST_COMPARISONS_LISTED = 6
 
@@ -14,7 +15,7 @@ def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list
     return [
         *ratio_sentences(effect),
         *within_remarks(effect),
-        *dissent_remarks(effect),
+        *dissent_remarks(effect, contrast),
         *_room_left(effect),
         *_underlying_scale(effect, contrast),
         *_no_p_value(effect),
@@ -60,8 +61,11 @@ def within_remarks(effect: Effect) -> Iterator[str]:
         yield f"At each level of {named(factor)} alone, with Holm's correction: {'; '.join(verdicts)}."
 
 
-def dissent_remarks(effect: Effect) -> Iterator[str]:
+def dissent_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
+    yield from speaker_remarks(effect, contrast)
     for dissent in effect.dissent:
+        if dissent.unit == "speakers" and says_more_of_speakers(effect, contrast):
+            continue  # This share takes speakers' effects to be normal, so it could contradict those remarks.
         if effect.is_claimed:
             yield (
                 f"{dissent.unit.capitalize()} differ: the model estimates that about {percent(dissent.share)} of "

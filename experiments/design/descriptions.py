@@ -21,6 +21,9 @@ SETTING_NAMES = {
     "most_failed_checks": "Most attention checks that may be failed",
     "least_comprehension": "Least share of comprehension questions right",
     "least_median_rt_ms": "Least usual time to answer, in milliseconds",
+    "least_known_answers": "Least share of known answers right",
+    "most_sds_below_on_known_answers": "Most standard deviations below the mean on known answers",
+    "most_sds_below_on_comprehension": "Most standard deviations below the mean on comprehension questions",
 }
 TEXT_NAMES = {"title": "Public title", "consent": "Consent", "advice": "Advice"}
 TASK_TEXT_NAMES = {"instructions": "Instructions", "prompt": "The question"}  # Their keys end in the task.

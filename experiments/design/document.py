@@ -159,6 +159,15 @@ class ExclusionRules(Strict, frozen=True):
     known_answers: bool = False
     least_comprehension: Annotated[float, Meta(ge=0, le=1)] | None = None
     least_median_rt_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None
+    least_known_answers: Annotated[float, Meta(ge=0, le=1)] | None = None  # in place of `known_answers`' standards
+    most_sds_below_on_known_answers: Annotated[float, Meta(ge=1, le=10)] | None = None
+    most_sds_below_on_comprehension: Annotated[float, Meta(ge=1, le=10)] | None = None
+
+    @property
+    def relative_limits(self) -> dict[str, float]:
+        """How far below the sample's mean someone may be, on each measure that has such a rule."""
+        sds = {"known": self.most_sds_below_on_known_answers, "questions": self.most_sds_below_on_comprehension}
+        return {measure: limit for measure, limit in sds.items() if limit is not None}
 
 
 class Recruitment(Strict, frozen=True):

@@ -188,6 +188,11 @@ def check_task_suits_dealing(design: Design) -> None:
     needed = design.dealing.task
     if needed and any((part.task or design.task) != needed.name for part in design.all_parts):
         raise ValidationError(f"A {design.dealing.study_name} study is always {needed.label.lower()}.")
+    if design.dealing.is_sealed and design.exclusion_rules.relative_limits:
+        raise ValidationError(
+            f"A {design.dealing.study_name} study is too small for an exclusion rule that is relative to the sample. "
+            "Give a fixed share in its place."
+        )
 
 
 def _with_one_predicted(contrast: Contrast, task: Task) -> Contrast:

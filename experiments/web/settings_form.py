@@ -106,6 +106,13 @@ class SettingsForm(forms.Form):
         ),
         required=False,
     )
+    least_known_answers = forms.FloatField(
+        label="gets a smaller share of those known answers right than",
+        min_value=0,
+        max_value=1,
+        required=False,
+        help_text="Such as 0.8. It replaces the rule above. A rating is right if it is on the right half of the scale.",
+    )
     most_failed_checks = forms.IntegerField(
         label="fails more attention checks than", min_value=0, required=False, help_text="Empty turns a rule off."
     )
@@ -114,6 +121,22 @@ class SettingsForm(forms.Form):
     )
     least_median_rt_ms = forms.IntegerField(
         label="usually answers in fewer milliseconds than", min_value=0, required=False
+    )
+    most_sds_below_on_known_answers = forms.FloatField(
+        label="on known answers, is more standard deviations below the mean than",
+        min_value=1,
+        max_value=10,
+        required=False,
+        help_text=(
+            "Such as 2. The mean is of everyone who has finished, so who is left out can change until the last has. "
+            "They are not replaced."
+        ),
+    )
+    most_sds_below_on_comprehension = forms.FloatField(
+        label="on comprehension questions, is more standard deviations below the mean than",
+        min_value=1,
+        max_value=10,
+        required=False,
     )
 
     shown = forms.CharField(widget=forms.HiddenInput, required=False)

@@ -11,7 +11,8 @@ from experiments.design.materials import PartMaterials
 from experiments.models import Experiment
 
 from ..models import Participant, Trial, answering, new_token
-from .exclusions import RULE_REASONS
+from .exclusions import ALL_RULE_REASONS
+from .outliers import judge_sample, lock_sample
 
 # Sent with `experiment` when answers are deleted or replaced, so that results worked out from them go too.
 answers_changed = Signal()
@@ -24,7 +25,9 @@ def _leave_no_trace(experiment: Experiment) -> None:
 
 @transaction.atomic
 def delete_participant(participant: Participant) -> None:
+    lock_sample(participant.experiment)
     participant.delete()
+    judge_sample(participant.experiment)
     _leave_no_trace(participant.experiment)
 
 
@@ -56,7 +59,7 @@ def anonymise(experiment: Experiment) -> None:
         one.background = experiment.questionnaire.without_free_text(one.background)
     Participant.objects.bulk_update(participants, ["token", "background"], batch_size=200)
     experiment.participants.update(platform_id="", start_key="", comment="", started_at=None, finished_at=None)
-    experiment.participants.exclude(exclusion__in=["", *RULE_REASONS.values()]).update(exclusion="by the researcher")
+    experiment.participants.exclude(exclusion__in=["", *ALL_RULE_REASONS]).update(exclusion="by the researcher")
     Trial.objects.filter(participant__experiment=experiment).update(answered_at=None)
     _erase_comments_on_items(experiment)
     experiment.consent_texts.update(created_at=experiment.opened_at)  # Each dates from someone's start.

@@ -8,12 +8,13 @@ from django.http import Http404
 from rest_framework.exceptions import ValidationError
 
 from experiments.base.errors import Conflict
-from experiments.design.document import Role
+from experiments.design.document import ExclusionRules, Role
 from experiments.design.materials import Materials
 from experiments.design.validation import clean_text
 
-from ..models import Participant
-from .scores import LEAST_AGREEMENT, SCORED_FIELDS, scores_of
+from ..models import RELATIVE_REASONS, Participant
+from .outliers import judge_sample, lock_sample, relative_reason
+from .scores import LEAST_AGREEMENT, Scores, scores_of_participant
 
 RULE_REASONS = {
     "screened": "screened out",
@@ -23,18 +24,26 @@ RULE_REASONS = {
     "questions": "failed comprehension questions",
     "speed": "answered too fast",
 }
+ALL_RULE_REASONS = (*RULE_REASONS.values(), *RELATIVE_REASONS.values())
+MEASURE_NAMES = {"known": "known answers", "questions": "comprehension questions"}
+
+
+def _fails_known_answers(scores: Scores, rules: ExclusionRules) -> bool:
+    if rules.least_known_answers is None:
+        return rules.known_answers and scores.disagrees_with_known
+    return scores.accuracy.get("known", 1) < rules.least_known_answers
 
 
 def broken_rule(participant: Participant) -> str:
-    """Why a participant who has just finished is excluded, if they are."""
+    """Why a participant who has just finished is excluded for their own answers, if they are."""
     experiment = participant.experiment
     rules = experiment.design.exclusion_rules
-    scores = scores_of(experiment.materials, participant.trials.ended().values_list(*SCORED_FIELDS))
+    scores = scores_of_participant(participant)
     broken = {
         "screened": participant.on_paper and experiment.questionnaire.screens_out(participant.background),
         "native": rules.non_native and participant.background.get("native") is False,
         "checks": rules.most_failed_checks is not None and scores.checks.count(False) > rules.most_failed_checks,
-        "known": rules.known_answers and scores.disagrees_with_known,
+        "known": _fails_known_answers(scores, rules),
         "questions": scores.questions and fmean(scores.questions) < (rules.least_comprehension or 0),
         "speed": scores.times and median(scores.times) < (rules.least_median_rt_ms or 0),
     }
@@ -51,20 +60,29 @@ def rule_descriptions(materials: Materials) -> list[str]:
     scored = [part for part in materials.parts if part.stimuli and part.task.has_right_answers]
     are_binary = [part.task.is_binary() for part in scored]
     has_checks = any(other.source.role == Role.CHECK for part in scored for other in part.others)
+    has_usual_standard = rules.known_answers and rules.least_known_answers is None
+    least_known = rules.least_known_answers or 0
+    right_half = " (a rating had to be on the right half of the scale)" if False in are_binary else ""
     in_force = {
         "was not a native speaker": rules.non_native and any(one.key == "native" for one in design.questions),
         f"failed {failed}": most_failed is not None and has_checks,
-        "rated sentences known to be bad above those known to be good": rules.known_answers and False in are_binary,
-        f"gave under {LEAST_AGREEMENT:.0%} of the known answers": rules.known_answers and True in are_binary,
+        "rated sentences known to be bad above those known to be good": has_usual_standard and False in are_binary,
+        f"gave under {LEAST_AGREEMENT:.0%} of the known answers": has_usual_standard and True in are_binary,
+        f"got under {100 * least_known:g}% of the known answers right{right_half}": least_known and scored,
         f"got under {comprehension:.0%} of the comprehension questions right": comprehension,
         f"had a median response time under {rules.least_median_rt_ms} ms": rules.least_median_rt_ms,
     }
-    return [description for description, applies in in_force.items() if applies]
+    sample = "everyone in their group" if design.groups or design.grouping_question else "everyone"
+    relative = [
+        f"scored, on the {MEASURE_NAMES[measure]}, more than {sds:g} SD below the mean of {sample} who finished"
+        for measure, sds in rules.relative_limits.items()
+    ]
+    return [description for description, applies in in_force.items() if applies] + relative
 
 
 def is_excluded_by_rule(participant: Participant) -> bool:
     # Older records kept the flag when someone was included again and then excluded by hand.
-    return participant.excluded_by_rule and participant.exclusion in RULE_REASONS.values()
+    return participant.excluded_by_rule and participant.exclusion in ALL_RULE_REASONS
 
 
 def is_reinstated(participant: Participant) -> bool:
@@ -74,6 +92,7 @@ def is_reinstated(participant: Participant) -> bool:
 
 def lock(participant: Participant) -> None:
     """Reload, and keep other writers out until the transaction ends."""
+    lock_sample(participant.experiment)
     try:
         participant.refresh_from_db(from_queryset=Participant.objects.select_for_update(no_key=True))
     except Participant.DoesNotExist:  # They withdrew meanwhile.
@@ -87,7 +106,9 @@ def _decide(participant: Participant, reason: str, by_rule: bool) -> None:
 
 
 def _rule_broken_if_finished(participant: Participant) -> str:
-    return broken_rule(participant) if participant.state == Participant.State.COMPLETE else ""
+    if participant.state != Participant.State.COMPLETE:
+        return ""
+    return broken_rule(participant) or relative_reason(participant)
 
 
 def _refuse_if_changed(participant: Participant, seen: str | None, wanted: str) -> None:
@@ -104,6 +125,10 @@ def judge_again(participant: Participant) -> None:
     if is_undecided or is_excluded_by_rule(participant):
         reason = broken_rule(participant)
         _decide(participant, reason, by_rule=bool(reason))
+    participant.accuracy = None
+    participant.save(update_fields=["accuracy"])
+    judge_sample(participant.experiment)
+    participant.refresh_from_db(fields=["exclusion", "excluded_by_rule"])
 
 
 @transaction.atomic

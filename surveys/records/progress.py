@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from experiments.models import Experiment
 
 from ..assignment.seats import Seat
-from ..models import answering, counted, unfinished
+from ..models import answering, filling_place, unfinished
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def progress_of(experiment: Experiment) -> Progress:
     by_list = [0] * materials.list_counts[0]
     asked: Counter[str] = Counter()
     assigned: Counter[str] = Counter()
-    for place, group in experiment.participants.filter(counted()).values_list("place", "asked_group"):
+    for place, group in experiment.participants.filter(filling_place()).values_list("place", "asked_group"):
         seat = Seat(materials, experiment.seed, place, group)
         by_list[seat.turn % len(by_list)] += 1
         asked[group] += 1

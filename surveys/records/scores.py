@@ -9,7 +9,7 @@ from experiments.design.document import Role
 from experiments.design.materials import Materials, Stimulus
 from experiments.design.part_rules import COMPREHENSION
 
-from ..models import Outcome, numbers_in
+from ..models import Outcome, Participant, numbers_in
 
 # Mahowald et al. (2016) dropped people who chose the predicted sentence less often than this. That is fair over many
 # contrasts and circular over a few, so with fewer than ten only fillers count.
@@ -25,6 +25,7 @@ class Scores:
     checks: list[bool] = field(default_factory=list)
     questions: list[bool] = field(default_factory=list)
     known: list[bool] = field(default_factory=list)  # whether each binary answer was the known one
+    all_known: list[bool] = field(default_factory=list)  # the same, with whether each rating was on the right half
     # Ratings of what is known to be good and bad, from 0 to 1.
     rated: dict[str, list[float]] = field(default_factory=lambda: {"good": [], "bad": []})
     times: list[int] = field(default_factory=list)
@@ -32,6 +33,12 @@ class Scores:
     @property
     def median_rt_ms(self) -> int | None:
         return round(median(self.times)) if self.times else None
+
+    @property
+    def accuracy(self) -> dict[str, float]:
+        """The share right, on each measure that they were tested on."""
+        measures = {"known": self.all_known, "questions": self.questions}
+        return {measure: fmean(answers) for measure, answers in measures.items() if answers}
 
     @property
     def disagrees_with_known(self) -> bool:
@@ -66,6 +73,7 @@ def scores_of(materials: Materials, answers: Iterable[tuple[Any, ...]]) -> Score
         if expected and part.task.has_right_answers:
             response = part.task.response(value, stimulus.order_of(numbers))
             is_right = part.task.is_right(response, expected)
+            scores.all_known.append(is_right)
             if part.task.is_binary():
                 scores.known.append(is_right)
             else:
@@ -79,3 +87,7 @@ def scores_of(materials: Materials, answers: Iterable[tuple[Any, ...]]) -> Score
         if rt_ms is not None:
             scores.times.append(rt_ms)
     return scores
+
+
+def scores_of_participant(participant: Participant) -> Scores:
+    return scores_of(participant.experiment.materials, participant.trials.ended().values_list(*SCORED_FIELDS))

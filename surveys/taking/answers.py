@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
@@ -12,16 +13,16 @@ from experiments.design.materials import PartMaterials
 from experiments.models import materials_at
 
 from ..models import QUESTIONNAIRE, Outcome, Participant, Trial, numbers_in
-from ..records.exclusions import broken_rule
+from ..records.exclusions import broken_rule, lock
+from ..records.outliers import judge_sample
 from .reading import read_answer
 
 
 @transaction.atomic
 def finish(pk: int) -> Participant:
     """Mark the participant complete, and apply the exclusion rules, once."""
-    participant = Participant.objects.select_for_update(no_key=True).filter(pk=pk).first()
-    if participant is None:  # They withdrew meanwhile.
-        raise Http404
+    participant = get_object_or_404(Participant.objects.select_related("experiment"), pk=pk)  # They may have withdrawn.
+    lock(participant)
     if participant.state == Participant.State.STARTED:
         participant.state = Participant.State.COMPLETE
         participant.finished_at = timezone.now()
@@ -29,6 +30,7 @@ def finish(pk: int) -> Participant:
             participant.exclusion = reason
             participant.excluded_by_rule = True
         participant.save(update_fields=["state", "finished_at", "exclusion", "excluded_by_rule"])
+        judge_sample(participant.experiment)
     return participant
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from experiments.models import Experiment
 
-from ..models import IDLE_AFTER, Participant, answering, counted, unfinished
+from ..models import IDLE_AFTER, Participant, answering, filling_place, unfinished
 
 NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -63,7 +63,7 @@ class Places:
     def free(self, over_address_quota: bool) -> int | None:
         """A place on the least-filled list. Those of idle and excluded participants are free again."""
         at_work = answering() if over_address_quota else answering() & Q(over_address_quota=False)
-        holders = counted() | at_work
+        holders = filling_place() | at_work
         held = self._held_by(holders)
         is_full = len(held) >= self.planned and not self.experiment.dealing.one_set_each
         if is_full or self._survey_is_full(holders):
@@ -86,7 +86,7 @@ class Places:
         A platform replaces someone without saying whom. The newcomer's start then makes this place the least quiet, so
         the next replacement gets another.
         """
-        settled = counted() | (unfinished() & Q(on_paper=True))
+        settled = filling_place() | (unfinished() & Q(on_paper=True))
         if self._survey_is_full(settled):
             return None
         unsettled = set(range(self.planned)) - set(self._held_by(settled))
@@ -101,7 +101,7 @@ class Places:
         """A place beyond the planned ones, on the least-filled list. A quota allows none."""
         if self.quota:
             return None
-        held = self._held_by(counted() | answering())
+        held = self._held_by(filling_place() | answering())
         cycle = self._cycle
         filled = self._people_by_list(held)
         # A group with no quota shares the planned places with others, so it goes on from where it has got to.

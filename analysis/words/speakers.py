@@ -1,0 +1,117 @@
+"""How an effect differs between speakers, in words."""
+
+from collections.abc import Iterator
+
+from ..stats.results import DIALECT_ALPHA, ContrastResult, Effect, Interval, Result, Scale, SpeakerVariation
+from .names import condition_name
+from .numbers import count, listed, p_phrase, percent, proportion, size_number
+from .text_table import TextTable
+
+WIDEST_SHARE_SHOWN = 0.6
+MOST_SPEAKERS_LISTED = 1000
+
+
+def is_informative(share: Interval) -> bool:
+    return round((share.upper or 0) - (share.lower or 0), 2) <= WIDEST_SHARE_SHOWN
+
+
+def own_scale(contrast: ContrastResult) -> Scale:
+    """Of speakers' own effects."""
+    if contrast.binary:
+        return "percentage points"
+    return "log units" if contrast.answer_scale.is_logged else "scale points"
+
+
+def _amount(size: float | None, contrast: ContrastResult) -> str:
+    if size is not None and contrast.binary:
+        size *= 100
+    return size_number(size, own_scale(contrast))
+
+
+def _own_size(size: float, effect: Effect, contrast: ContrastResult) -> str:
+    if not effect.factors:
+        return f"{percent(size)} of choices"
+    return f"{_amount(size, contrast)} {own_scale(contrast)}"
+
+
+def _speakers(variation: SpeakerVariation) -> str:
+    return f"“{condition_name(variation.group)}” speakers" if variation.group else "speakers"
+
+
+def _share_sentence(variation: SpeakerVariation, share: Interval, contrast: ContrastResult) -> str:
+    if not is_informative(share):
+        return f"The answers are too few or too noisy to tell what share of {_speakers(variation)} have this effect."
+    least = f"{_amount(abs(variation.least_effect or 0), contrast)} {own_scale(contrast)}"
+    return (
+        f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect (95% interval "
+        f"{percent(share.lower or 0)} to {percent(share.upper or 0)}), counting those whose own effect, apart from "
+        f"noise, is at least a third of the average ({least})."
+    )
+
+
+def _dialect_sentences(contrast: ContrastResult) -> Iterator[str]:
+    main = contrast.main_effect
+    for variation in contrast.speaker_variation:
+        if main and variation.dialects:
+            first, second = variation.dialects
+            among = f" of {_speakers(variation)}" if variation.group else ""
+            yield (
+                f"The answers{among} look like two dialects: the {'effect' if main.factors else 'preference'} averages "
+                f"{_own_size(first.mean_effect, main, contrast)} for {count(len(first.speakers), 'speaker')}, and "
+                f"{_own_size(second.mean_effect, main, contrast)} for the other {len(second.speakers):,} "
+                f"({p_phrase(variation.dialects_p)} against one population). Two readings of the sentences, or two ways "
+                "of doing the task, would look the same."
+            )
+
+
+def says_more_of_speakers(effect: Effect, contrast: ContrastResult) -> bool:
+    """Whether the remarks give a share, or dialects."""
+    has_dialects = any(one.dialects for one in contrast.speaker_variation)
+    shares = [one.share for one in contrast.speaker_variation if one.share]
+    return effect.main and (has_dialects or (effect.is_claimed and any(map(is_informative, shares))))
+
+
+def speaker_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
+    if not effect.main:
+        return
+    yield from _dialect_sentences(contrast)
+    for variation in contrast.speaker_variation:
+        if variation.share and effect.is_claimed:
+            yield _share_sentence(variation, variation.share, contrast)
+
+
+def speaker_methods(result: Result) -> Iterator[str]:
+    analyses = [one for contrast in result.contrasts for one in contrast.tested]
+    variations = [variation for one in analyses for variation in one.speaker_variation]
+    if any(variation.share for variation in variations):
+        yield (
+            "We estimated the share of speakers who have an effect from their own effects and standard errors, by "
+            "nonparametric maximum likelihood (Kiefer & Wolfowitz 1956), with a profile-likelihood interval."
+        )
+    if any(variation.dialects_were_sought for variation in variations):
+        yield (
+            "We screened speakers' own effects for two clusters (Engelman & Hartigan 1969), and would report dialects "
+            "only if a parametric bootstrap of one population (McLachlan 1987) rejected it at "
+            f"{proportion(DIALECT_ALPHA, 3)}."
+        )
+
+
+def own_effects_tables(contrast: ContrastResult) -> Iterator[TextTable]:
+    main = contrast.main_effect
+    for variation in contrast.speaker_variation:
+        dialect_of = {
+            speaker: str(number) for number, one in enumerate(variation.dialects, 1) for speaker in one.speakers
+        }
+        rows = []
+        for own in variation.own_effects[:MOST_SPEAKERS_LISTED]:
+            bounds = [_amount(bound, contrast) for bound in (own.size.lower, own.size.upper) if bound is not None]
+            row = [own.speaker, _amount(own.size.estimate, contrast), listed(bounds, "to") or "–"]
+            rows.append([*row, dialect_of[own.speaker]] if dialect_of else row)
+        heading = f"Effect, in {own_scale(contrast)}" if main and main.factors else "Per cent of choices"
+        header = ["Participant", heading, "95% interval"]
+        if dialect_of:
+            header.append("Dialect")
+        notes = ["The sizes allow for which sentences each speaker was given."]
+        if len(variation.own_effects) > len(rows):
+            notes.append(f"These are the first {len(rows):,} of {len(variation.own_effects):,}. The JSON has all.")
+        yield TextTable(f"The own effects of {_speakers(variation)}", header, rows, notes=notes)
