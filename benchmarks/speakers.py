@@ -13,11 +13,11 @@ import numpy as np
 from analysis.stats.effects import bare_effect
 from analysis.stats.evidence import evidence_for
 from analysis.stats.headline import Tests
-from analysis.stats.own_effects import own_sizes
+from analysis.stats.own_effects import Cells
 from analysis.stats.results import USUAL_SMALLEST_EFFECT, Interval, SpeakerVariation
 from analysis.stats.simulation import Population, answers_to, departures, usual_thresholds, with_answers
 from analysis.stats.speakers import speaker_variation
-from analysis.stats.study import Study
+from analysis.stats.study import Study, size_weights
 from analysis.words.speakers import is_informative
 
 from .calibration import FG, LATIN, Cell, F
@@ -78,7 +78,8 @@ class SpeakersCell(Cell):
         shape = (CENSUS_SPEAKERS, CENSUS_ANSWERS, layout.conditions)
         speaker, sets, condition = np.indices(shape).reshape(3, -1)
         census = replace(layout, speaker=speaker, set=sets, condition=condition, answer=np.zeros(len(sets)))
-        return own_sizes(self.population.study(census, self.term, np.random.default_rng(0)), self.term)
+        answered = self.population.study(census, self.term, np.random.default_rng(0))
+        return Cells.of(answered).means @ size_weights(layout.shape, self.term)[0]
 
     def true_share(self, least_effect: float) -> float:
         return float(np.mean(self.true_effects / least_effect >= 1))
@@ -142,7 +143,6 @@ def measure(cell: SpeakersCell, studies: int) -> tuple[str, bool]:
         _mean([truth for _, truth in shown]),
         _mean([share.estimate for share, _ in shown]),
         _mean([_covers(share, truth) for share, truth in shares]),
-        _mean([_covers(share, truth) for share, truth in shown]),
     ]
     margin = 2 * np.sqrt(MOST_FALSE_DIALECTS * (1 - MOST_FALSE_DIALECTS) / studies)
     is_met = cell.has_dialects or np.mean(said) <= MOST_FALSE_DIALECTS + margin
@@ -152,10 +152,10 @@ def measure(cell: SpeakersCell, studies: int) -> tuple[str, bool]:
 def main() -> None:
     studies = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     print(
-        "| Population | Task | Distribution | Speakers × sets | Effect | Two dialects | Share shown | True share "
-        "| Its estimate | Coverage | Coverage where shown |"
+        "| Population | Task | Distribution | Speakers × sets | Effect | Two dialects | Share estimated | True share "
+        "| Its estimate | Coverage |"
     )
-    print("|---|---|---|---|---|--:|--:|--:|--:|--:|--:|")
+    print("|---|---|---|---|---|--:|--:|--:|--:|--:|")
     missed = 0
     for cell in CELLS:
         if all(word in str(cell) for word in sys.argv[2:]):

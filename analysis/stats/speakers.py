@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from .dialects import best_split, could_be_dialects, split_p
+from .dialects import two_dialects
 from .headline_model import HeadlineModel
 from .intervals import t_interval
 from .own_effects import OwnEffects, own_effects
 from .power import population_of
 from .prevalence import share_reaching
-from .results import DIALECT_ALPHA, Dialect, Effect, Interval, OwnEffect, SpeakerVariation
+from .results import Dialect, Effect, Interval, OwnEffect, SpeakerVariation
 from .simulation import Population
 from .study import Study, Term, null_mean, size_weights
 
@@ -39,13 +39,13 @@ def speaker_variation(
         if own is None:
             continue
         members = np.unique(study.speaker[np.isin(study.condition, conditions)])
-        names = [labels[speaker] for speaker in members[own.speaker]]
+        names = [labels[speaker] for speaker in members[own.cells.speaker]]
         variation = SpeakerVariation(
             group=[study.factors[factor].levels[level] for factor, [level] in kept.items()],
             own_effects=_with_intervals(own, names, group, own_term),
         )
         if len(names) >= FEWEST_SPEAKERS and model:
-            variation = _with_dialects(variation, own, group, own_term, _one_population(model, conditions))
+            variation = _with_dialects(variation, own, group, _one_population(model, conditions))
         if len(names) >= FEWEST_SPEAKERS and main.is_claimed:
             variation = _with_share(variation, own, _average(study, term))
         found.append(variation)
@@ -54,15 +54,14 @@ def speaker_variation(
 
 def _with_intervals(own: OwnEffects, names: list[str], study: Study, term: Term) -> list[OwnEffect]:
     """A preference is given as the share of choices."""
-    lowest, highest = -np.inf, np.inf
-    if study.binary:
-        weights = size_weights(study.shape, term)[0]
-        lowest, highest = weights[weights < 0].sum(), weights[weights > 0].sum()
+    lowest = own.weights[own.weights < 0].sum() if study.binary else -np.inf
+    highest = own.weights[own.weights > 0].sum() if study.binary else np.inf
+    has_noise = own.error.max() > 0.01 * study.answer.std() > 0  # If nobody ever wavers, there is none to measure.
     effects = []
     for name, size, error, df in zip(names, own.size + null_mean(term), own.error, own.df, strict=True):
         interval = t_interval(size, error, df)
         values = np.clip(np.array([size, interval.lower, interval.upper]), lowest, highest).round(6).tolist()
-        effects.append(OwnEffect(name, Interval(*values) if error > 0.01 * abs(size) else Interval(values[0])))
+        effects.append(OwnEffect(name, Interval(*values) if has_noise else Interval(values[0])))
     return effects
 
 
@@ -85,19 +84,15 @@ def _one_population(model: HeadlineModel, conditions: np.ndarray) -> Population:
 
 
 def _with_dialects(
-    variation: SpeakerVariation, own: OwnEffects, study: Study, term: Term, population: Population
+    variation: SpeakerVariation, own: OwnEffects, study: Study, population: Population
 ) -> SpeakerVariation:
     variation = replace(variation, dialects_were_sought=True)
-    split = best_split(own.size)
-    if not could_be_dialects(own.size, split):
-        return variation
-    p = split_p(study, term, split, population)
-    if p > DIALECT_ALPHA:
+    found = two_dialects(study, own, population)
+    if found is None:
         return variation
     dialects = []
-    for is_member in (split.is_higher, ~split.is_higher):
+    for is_member in (found.is_stronger, ~found.is_stronger):
         members = [variation.own_effects[index] for index in np.flatnonzero(is_member)]
         mean = float(np.mean([one.size.estimate for one in members]))
         dialects.append(Dialect([one.speaker for one in members], mean))
-    dialects.sort(key=lambda dialect: -abs(dialect.mean_effect - null_mean(term)))
-    return replace(variation, dialects=dialects, dialects_p=p)
+    return replace(variation, dialects=dialects, dialects_p=found.p)

@@ -7,7 +7,7 @@ from .names import condition_name
 from .numbers import count, listed, p_phrase, percent, proportion, size_number
 from .text_table import TextTable
 
-WIDEST_SHARE_SHOWN = 0.6
+WIDEST_SHARE_SHOWN = 0.6  # With a wider interval, the estimate is left unsaid.
 MOST_SPEAKERS_LISTED = 1000
 
 
@@ -39,13 +39,13 @@ def _speakers(variation: SpeakerVariation) -> str:
 
 
 def _share_sentence(variation: SpeakerVariation, share: Interval, contrast: ContrastResult) -> str:
+    interval = f"95% interval {percent(share.lower or 0)} to {percent(share.upper or 0)}"
     if not is_informative(share):
-        return f"The answers are too few or too noisy to tell what share of {_speakers(variation)} have this effect."
+        return f"The answers can't tell what share of {_speakers(variation)} have this effect ({interval})."
     least = f"{_amount(abs(variation.least_effect or 0), contrast)} {own_scale(contrast)}"
     return (
-        f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect (95% interval "
-        f"{percent(share.lower or 0)} to {percent(share.upper or 0)}), counting those whose own effect, apart from "
-        f"noise, is at least a third of the average ({least})."
+        f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect ({interval}), counting "
+        f"those whose own effect, apart from noise, is at least a third of the average ({least})."
     )
 
 
