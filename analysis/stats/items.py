@@ -275,7 +275,7 @@ def _item_list(items: ItemRows, results: list[ItemResult], correlations: list[Co
         parts=[part.name for part in items.parts],
         answer_scale=items.scale,
         role=role,
-        participants=items.rows["participant"].nunique(),
+        participants=items.rows.loc[items.rows["role"] == role, "participant"].nunique(),
         reliability=reliability(scores),
         correlations=correlations,
         groups=[group for grouping in layout.groupings for group in grouping.levels if group in groups],
