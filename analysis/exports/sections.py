@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..plots.figures import Figure, figures_for, forest_figures
+from ..plots.figure import Figure
+from ..plots.figures import figures_for, forest_figures
+from ..plots.scatters import scatter_figures
 from ..stats.results import ContrastResult, Result
 from ..words import tables
 from ..words.coverage import coverage_notes
@@ -11,6 +13,7 @@ from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
 from ..words.items import baseline_sentences
 from ..words.numbers import count
+from ..words.recipe_effects import adjustment_notes
 from ..words.speakers import own_effects_tables
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
@@ -48,9 +51,10 @@ class Lead(NamedTuple):
 
 @dataclass(frozen=True)
 class SummarySection:
-    """What stands above the contrasts. A study of only one has just the caveats."""
+    """What stands above the contrasts. A study of only one has just the caveats and the scatter plots."""
 
     caveats: list[str]
+    scatters: list[Figure]
     tally: str = ""
     leads: list[Lead] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -58,7 +62,8 @@ class SummarySection:
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
-    notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes, to_generalise(contrast)]
+    notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes]
+    notes += [*adjustment_notes(contrast), to_generalise(contrast)]
     notes += baseline_sentences(contrast.baselines, contrast.answer_scale)
     return [note for note in notes if note]
 
@@ -107,10 +112,11 @@ def _lead(contrast: ContrastResult, result: Result) -> Lead:
 
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
-        return SummarySection(caveats(result))
+        return SummarySection(caveats(result), scatter_figures(result))
     leads = [_lead(contrast, result) for contrast in result.contrasts]
     return SummarySection(
         caveats=caveats(result),
+        scatters=scatter_figures(result),
         tally=tally_sentence(result),
         leads=leads,
         figures=forest_figures(result),

@@ -24,7 +24,7 @@ def layout_of(materials: Materials) -> Layout:
         for other in part.others
         if other.source.expected
     }
-    return Layout([_part_layout(design, part) for part in judged], _groupings(materials), attributes, expected)
+    return Layout([_part_layout(design, part) for part in judged], _groupings(materials), attributes, expected=expected)
 
 
 def _roles_in(part: PartMaterials) -> set[Role]:

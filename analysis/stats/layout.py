@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from .descriptions import Expected
+from .inputs import Extras
 from .scales import AnswerScale
 
 Attributes = Mapping[str, str | int | float]
@@ -48,6 +49,7 @@ class Layout:
     parts: list[PartLayout]
     groupings: list[Division] = field(default_factory=list)
     attributes: Mapping[int, Attributes] = field(default_factory=dict)  # by sentence_id
+    extras: Extras = field(default_factory=Extras)
     expected: Mapping[int, Expected] = field(default_factory=dict)  # by sentence_id
 
     @staticmethod

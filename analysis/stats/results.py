@@ -8,8 +8,10 @@ import msgspec
 
 from experiments.tasks import TASKS, Task
 
+from ..recipes.recipe import Recipe
 from ..version import VERSION
 from .descriptions import Baseline, ItemList, ItemResult, Summary, TrialDetails
+from .preparation import Preparation
 from .scales import AnswerScale
 from .scatter import Scatter
 
@@ -26,7 +28,8 @@ MOST_CONDITIONS = 24
 Term = tuple[int, ...]  # which factors; () is the intercept, or where a task compares, the preference
 UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
-Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units"]
+Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units", "raw units"]
+Described = Literal["speakers", "sets", "sentences", "trials"]  # by a covariate
 TestKind = Literal[
     "model",
     "plain model",
@@ -39,6 +42,7 @@ TestKind = Literal[
     "sign",
     "likelihood ratio",
     "snap",
+    "jackknife",
 ]
 Verdict = Literal[
     "as-predicted",
@@ -168,6 +172,9 @@ class Effect:
     answer: str = ""  # the option or rival that it is about, where each has an analysis
     is_corrected: bool = False  # If so, `p` allows for testing each of those, and the headline's own does not.
     within: list[LevelVerdict] = field(default_factory=list)
+    kind: Literal["factor", "covariate", "comparison"] = "factor"
+    covariate_sd: float | None = None  # A covariate's size is for this much of it.
+    weights: list[float] = field(default_factory=list)  # of a comparison, on its analysis's conditions
 
     def after_correction(self, p: float | None) -> Effect:
         """A claim lapses unless the corrected p value is significant too."""
@@ -289,9 +296,33 @@ class RandomEffects:
 
 
 @dataclass(frozen=True)
+class Covariate:
+    name: str
+    describes: Described
+    mean: float  # over the judgments, as is the standard deviation
+    sd: float
+    terms: list[Term]  # that it is crossed with, starting with the intercept
+    scope: Scope
+
+    def scaled(self, values: Any) -> Any:
+        return (values - self.mean) / self.sd
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A term of the factors, times a covariate if one is named."""
+
+    covariate: str
+    term: Term
+
+
+@dataclass(frozen=True)
 class ModelRecord:
     formula: str
     random: list[RandomEffects]
+    # These correlate with nothing.
+    further: dict[str, list[Slope]] = field(default_factory=dict)  # covariates' slopes, by Speaker and Set
+    sampled: dict[str, list[Slope]] = field(default_factory=dict)  # by each further grouping factor
 
 
 @dataclass(frozen=True)
@@ -317,6 +348,8 @@ class AnalysisRecord:
     df: float | None
     priors: PriorsRecord
     scale_check_alpha: float  # what the model must reach to confirm an exact test's interaction
+    covariates: list[Covariate] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # why, for each covariate or grouping factor
 
 
 # A contrast, and a whole study
@@ -379,6 +412,7 @@ class Coverage:
     separations: list[Separation] = field(default_factory=list)
     scale_parts: list[str] = field(default_factory=list)  # all the parts on its scale, where there are several parts
     group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
+    conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
 
 @dataclass(frozen=True)
@@ -459,6 +493,8 @@ class ContrastResult:
     def size_among_published(self) -> float | None:
         """The main effect in z-scores, positive if as predicted."""
         main = self.main_effect
+        if self.answer_scale.quantity or (main and main.kind != "factor"):
+            return None
         if not (main and self.ratings and self.ratings.scale == "z-score units" and main.estimate is not None):
             return None
         difference = next(effect.difference for effect in self.ratings.effects if effect.term == main.term)
@@ -492,10 +528,14 @@ class Result:
     left_out: dict[str, int] = field(default_factory=dict)  # participants, by reason
     notes: list[str] = field(default_factory=list)  # on how a file was read
     reinstated: int = 0  # excluded by a rule, and included again by hand
+    standing: Literal["", "planned", "exploratory"] = ""  # of a recipe that the site ran
+    planned_on: str | None = None  # the date on which a planned one was saved
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
     scatters: list[Scatter] = field(default_factory=list)
+    recipe: Recipe | None = None
+    preparation: Preparation | None = None  # unless it is the analysis that the design implies
 
     @property
     def task_class(self) -> type[Task]:
