@@ -1,7 +1,7 @@
 """The files that can be made from a result, whether it came from a survey or from a file."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import cast
 
@@ -29,6 +29,7 @@ from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
 STYLESHEETS = ("base.css", "minijudge.css", "results.css")
+SIMULATED = "These results are of simulated answers."
 FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
 
 
@@ -56,7 +57,10 @@ class Findings:
 
     def paragraphs(self) -> Paragraphs:
         methods = methods_paragraph(self.result, self.procedure)
-        return Paragraphs(methods, results_paragraphs(self.result), references_for(methods))
+        results = results_paragraphs(self.result)
+        if self.result.simulated:  # They can be copied without the methods.
+            results.insert(0, SIMULATED)
+        return Paragraphs(methods, results, references_for(methods))
 
     def section(self, index: int) -> ContrastSection:
         contrast = self.result.contrasts[index]
@@ -143,4 +147,7 @@ def make_file(findings: Findings, name: str, options: FigureOptions | None = Non
         return None
     from .images import ImageKind, as_image  # a large library, which few requests need
 
-    return as_image(figure.with_options(options or FigureOptions()).svg, cast(ImageKind, asked["kind"]))
+    figure = figure.with_options(options or FigureOptions())
+    if findings.result.simulated:
+        figure = replace(figure, chart=replace(figure.chart, footnote=SIMULATED))
+    return as_image(figure.svg, cast(ImageKind, asked["kind"]))

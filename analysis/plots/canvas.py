@@ -173,10 +173,13 @@ class Chart:
 
     description: str
     draw: Callable[[Canvas], None]
+    footnote: str = ""
 
     def svg(self, options: FigureOptions) -> str:
         canvas = Canvas(self.description, options)
         self.draw(canvas)
+        if self.footnote:
+            canvas.paragraph(self.footnote)
         return canvas.svg()
 
 
