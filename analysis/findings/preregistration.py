@@ -92,7 +92,9 @@ def _sample_size(experiment: Experiment) -> Iterator[str]:
     platform = PLATFORMS[design.recruitment.platform]
     if platform.id_parameter:
         sentences.append(f"They will be recruited through {platform.name}. Any more that it sends may count too.")
-    sentences.append("The place of anyone who drops out or is excluded will be offered to someone else.")
+    sentences.append("A place that is lost to a drop-out or an exclusion can go to someone else.")
+    if design.exclusion_rules.relative_limits:
+        sentences.append("Those who are excluded for scoring far below the others will not be replaced.")
     if design.closes_at:
         sentences.append(f"The survey will close on {design.closes_at:%Y-%m-%d at %H:%M %Z}, even if it is not full.")
     yield " ".join(sentences)

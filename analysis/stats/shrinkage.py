@@ -142,4 +142,6 @@ def shrunken(rated: RatedItems) -> ShrunkenItems | None:
         fit.improve()
         if np.abs(fit.estimate - before).max() < TOLERANCE:
             break
-    return ShrunkenItems(fit.estimate * unit, fit.error() * unit, fit.departure * unit, fit.departure_variance * unit**2)
+    return ShrunkenItems(
+        fit.estimate * unit, fit.error() * unit, fit.departure * unit, fit.departure_variance * unit**2
+    )

@@ -1,5 +1,7 @@
 """The pages on which analyses are listed, set up, copied and deleted."""
 
+from typing import Any
+
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -51,53 +53,56 @@ def _save(request: HttpRequest, experiment: Experiment, edited: int | None, reci
         return saved
 
 
-def _form_page(
-    request: HttpRequest, experiment: Experiment, saved: SavedRecipe | None, edited: int | None
-) -> HttpResponse:
-    offer = Offer(experiment)
-    context = {"experiment": experiment, "saved": saved}
-    recipe = saved.recipe if saved else Recipe()
-    if request.method != "POST":
-        if not saved and asks_for(request, "formula"):
-            recipe = implied_recipe(offer.predictors, offer.columns)
-        editor = RecipeEditor(offer, recipe, bool(recipe.formula))
-        return render(
-            request, "analysis/recipe.html", context | {"editor": editor, "revision": saved and saved.revision}
-        )
-
-    has_formula = "formula" in request.POST
-    editor = RecipeEditor(offer, recipe, has_formula, request.POST)
+def _complete(editor: RecipeEditor) -> Recipe:
+    """Raises ValidationError if the form leaves something unsaid."""
     typed = editor.typed()
-    errors = []
-    is_stale = False
     if typed is None:
-        errors = ["Nothing was saved. Mend what is marked below."]
-    elif "HX-Request" in request.headers:
-        editor = RecipeEditor(offer, rearranged(typed, request.POST), has_formula)
-    elif has_formula and not typed.formula:
-        errors = ["Give a formula."]
-    elif not all(one.these and one.against for one in typed.comparisons):
-        errors = ["A comparison needs a condition on each side. Choose them, or remove it."]
-    else:
-        try:
-            result = _save(request, experiment, edited, read_recipe(msgspec.to_builtins(typed)))
-            return redirect("recipe-results", experiment.pk, result.pk)
-        except (ValidationError, Conflict) as error:
-            errors = errors_of(error)
-            is_stale = isinstance(error, Conflict) and error.code == "stale"
-    sent = {"editor": editor, "revision": request.POST.get("revision"), "errors": errors, "is_stale": is_stale}
-    return render(request, "analysis/recipe.html", context | sent)
+        raise ValidationError("Nothing was saved. Mend what is marked below.")
+    if editor.has_formula and not typed.formula:
+        raise ValidationError("Give a formula.")
+    if not all(one.these and one.against for one in typed.comparisons):
+        raise ValidationError("A comparison needs a condition on each side. Choose them, or remove it.")
+    return read_recipe(msgspec.to_builtins(typed))
+
+
+def _form_page(request: HttpRequest, experiment: Experiment, editor: RecipeEditor, **context: Any) -> HttpResponse:
+    return render(request, "analysis/recipe.html", {"experiment": experiment, "editor": editor, **context})
+
+
+def _form_sent(request: HttpRequest, experiment: Experiment, edited: int | None) -> HttpResponse:
+    """To be saved; or, by htmx, to be drawn again with a filter or comparison more or less."""
+    saved = None if edited is None else experiment.recipes.filter(pk=edited).first()
+    has_formula = "formula" in request.POST
+    editor = RecipeEditor(Offer(experiment), saved.recipe if saved else Recipe(), has_formula, request.POST)
+    context: dict[str, Any] = {"saved": saved, "revision": request.POST.get("revision")}
+    if "HX-Request" in request.headers:
+        if typed := editor.typed():
+            editor = RecipeEditor(editor.offer, rearranged(typed, request.POST), has_formula)
+        return _form_page(request, experiment, editor, **context)
+    try:
+        return redirect("recipe-results", experiment.pk, _save(request, experiment, edited, _complete(editor)).pk)
+    except (ValidationError, Conflict) as error:
+        is_stale = isinstance(error, Conflict) and error.code == "stale"
+        return _form_page(request, experiment, editor, errors=errors_of(error), is_stale=is_stale, **context)
 
 
 def new_recipe(request: HttpRequest, pk: int) -> HttpResponse:
-    return _form_page(request, editable(request, pk, or_imported=True), None, None)
+    experiment = editable(request, pk, or_imported=True)
+    if request.method == "POST":
+        return _form_sent(request, experiment, None)
+    offer = Offer(experiment)
+    has_formula = asks_for(request, "formula")
+    recipe = implied_recipe(offer.predictors, offer.columns) if has_formula else Recipe()
+    return _form_page(request, experiment, RecipeEditor(offer, recipe, has_formula))
 
 
 def edit_recipe(request: HttpRequest, pk: int, recipe: int) -> HttpResponse:
     experiment = editable(request, pk, or_imported=True)
     if request.method == "POST":
-        return _form_page(request, experiment, experiment.recipes.filter(pk=recipe).first(), recipe)
-    return _form_page(request, experiment, get_object_or_404(experiment.recipes, pk=recipe), recipe)
+        return _form_sent(request, experiment, recipe)
+    saved = get_object_or_404(experiment.recipes, pk=recipe)
+    editor = RecipeEditor(Offer(experiment), saved.recipe, bool(saved.recipe.formula))
+    return _form_page(request, experiment, editor, saved=saved, revision=saved.revision)
 
 
 @require_POST
