@@ -7,6 +7,7 @@ from .findings import comparison_phrase, ratio_sentences
 from .names import LABELS, named, quoted
 from .numbers import listed, number, p_phrase, percent, proportion, size_number, size_phrase
 from .recipe_effects import unconfirmed_remarks
+from .speakers import says_more_of_speakers, speaker_remarks
 
 MOST_COMPARISONS_LISTED = 6
 
@@ -15,7 +16,7 @@ def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list
     return [
         *ratio_sentences(effect),
         *within_remarks(effect),
-        *dissent_remarks(effect),
+        *dissent_remarks(effect, contrast),
         *unconfirmed_remarks(effect, contrast),
         *_room_left(effect),
         *_underlying_scale(effect, contrast),
@@ -62,8 +63,11 @@ def within_remarks(effect: Effect) -> Iterator[str]:
         yield f"At each level of {named(factor)} alone, with Holm's correction: {'; '.join(verdicts)}."
 
 
-def dissent_remarks(effect: Effect) -> Iterator[str]:
+def dissent_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
+    yield from speaker_remarks(effect, contrast)
     for dissent in effect.dissent:
+        if dissent.unit == "speakers" and says_more_of_speakers(effect, contrast):
+            continue  # This share takes speakers' effects to be normal, so it could contradict those remarks.
         if effect.is_claimed:
             yield (
                 f"{dissent.unit.capitalize()} differ: the model estimates that about {percent(dissent.share)} of "
