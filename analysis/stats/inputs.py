@@ -10,6 +10,7 @@ from ..recipes.recipe import PlannedComparison
 from .results import Scale, StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]
+Coding = Literal["treatment", "sum", "half-sum", "helmert"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
 YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
 
