@@ -91,6 +91,7 @@ def _part_record(materials: Materials, part: PartMaterials) -> PartRecord:
         media=[name for kind, name in MEDIA_NAMES.items() if any(getattr(sentence, kind) for sentence in sentences)],
         has_media_throughout=all(sentence.files for sentence in sentences),
         has_contexts=any(sentence.context for sentence in sentences),
+        has_lists=any(contrast.list_count > 1 for contrast in part.contrasts),
     )
 
 

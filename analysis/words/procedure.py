@@ -41,6 +41,7 @@ class PartRecord:
     media: list[str]  # as in “an image”
     has_media_throughout: bool
     has_contexts: bool
+    has_lists: bool  # If so, other participants' pools hold other sentences.
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ def _contents(part: PartRecord, noun: str) -> str:
     if part.trials == sum(part.pool.values()):
         return pool
     sample = f"{count(part.trials, 'trial')}, sampled in rotation from {pool}"
+    if part.has_lists:
+        sample += " on their list"
     return f"{sample}, with no test item repeated from an earlier part" if part.settings.fresh else sample
 
 

@@ -43,7 +43,7 @@ def test_samples_groups_and_repeats_are_described(survey):
     ]
     text = account(survey(design(sets=8, fillers=3, distribution="latin-square", groups=["A", "B"], parts=parts)))
     assert "assigned in turn to the groups “A” and “B”" in text
-    assert "In “pre”, participants were given 4 trials, sampled in rotation from 8 test sentences," in text
+    assert "In “pre”, participants were given 4 trials, sampled in rotation from 8 test sentences on their list," in text
     assert "In “exposure”, those in the group “B” were given 3 fillers, in a fixed order." in text
     assert "with no test item repeated from an earlier part" in text
     assert "In “about”, participants were asked 1 question about themselves." in text
