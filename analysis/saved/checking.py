@@ -16,7 +16,7 @@ from experiments.models import Experiment
 from ..recipes.recipe import Recipe, RowFilter
 from ..stats.inputs import DataError
 from .columns import OfferedColumn, columns_of
-lazy from ..stats.mixed.formula import parse_formula
+lazy from ..stats.mixed.formula import parse_formula, parse_means
 
 Columns = dict[str, OfferedColumn]
 FOR_MENUS = ("groups", "covariates", "random", "comparisons")
@@ -92,8 +92,16 @@ def _formula_faults(text: str, columns: Columns) -> Iterator[str]:
     except DataError as error:
         yield str(error)
         return
-    groups = [name for group in formula.groups for name in group]
-    yield from _unknown([formula.response, *formula.predictors, *groups], columns)
+    yield from _unknown(formula.columns, columns)
+
+
+def _means_faults(text: str, columns: Columns) -> Iterator[str]:
+    try:
+        means = parse_means(text)
+    except DataError as error:
+        yield str(error)
+        return
+    yield from _unknown([*means.compared, *means.within], columns)
 
 
 def _faults(recipe: Recipe, columns: Columns) -> Iterator[tuple[str, Iterator[str]]]:
@@ -112,6 +120,8 @@ def _faults(recipe: Recipe, columns: Columns) -> Iterator[tuple[str, Iterator[st
         yield "formula", _formula_faults(recipe.formula, columns)
     for name, level in recipe.reference.items():
         yield "reference", _unknown_values(name, [level], columns)
+    for means in recipe.means:
+        yield "means", _means_faults(means, columns)
     for other in recipe.compare_with:
         yield "compare_with", _formula_faults(other, columns)
 
