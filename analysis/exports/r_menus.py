@@ -5,14 +5,15 @@ from pathlib import Path
 
 from ..judgments.frame import survey_column
 from ..stats.results import AnalysisRecord, ContrastResult, Effect, ModelRecord, Result, Slope, Term
-from .r_rows import column, preparation_lines, z_score_lines
+from .r_rows import column, is_plain_name, preparation_lines, z_score_lines
 from .r_text import literal
 
-FACTOR_NAMES = ("A", "B", "C")
+OWN_NAMES = ("y", "rating", "participant", "set", "Judgment", "rows")  # in the script's table
 GROUPS = {"speakers": "participant", "sets": "set", "Speaker": "participant", "Set": "set"}
 INTRODUCTION = """\
 # The headline model has weak priors, which lme4 and ordinal lack. This fits the plain maximum-likelihood model that
-# stands beside it, which can take R some minutes. Its z tests give smaller p values than the headline's t tests."""
+# stands beside it, which can take R some minutes. Its z tests give smaller p values than the headline's t tests.
+# It leaves out corrections for several tests, and any jackknifed regression that checks a covariate."""
 
 
 def menu_script(result: Result, file_name: str, columns: dict[str, str], participants: Sequence[int] | None) -> str:
@@ -50,6 +51,17 @@ def _shared_source(start: str, end: str) -> str:
     return source[source.index(start) : source.index(end)].strip()
 
 
+def _in_r(name: str, analysis: AnalysisRecord) -> str:
+    """What the script's table calls a factor, a covariate or a grouping factor. Only the script's own have a dot."""
+    names = [one.name for one in (*analysis.factors, *analysis.covariates)]
+    names += analysis.plain_model.sampled if analysis.plain_model else []
+    return name if is_plain_name(name) and name not in OWN_NAMES else f"column.{names.index(name) + 1}"
+
+
+def _factor_names(analysis: AnalysisRecord) -> list[str]:
+    return [_in_r(factor.name, analysis) for factor in analysis.factors]
+
+
 def _exact_effects(contrast: ContrastResult, analysis: AnalysisRecord) -> list[Effect]:
     """The factors' effects whose headline is an exact test."""
     effects = [effect for effect in contrast.effects if effect.kind == "factor" and effect.term in analysis.terms]
@@ -68,7 +80,7 @@ def _analysis(
         rival = whole.choice.levels.index(contrast.answer) + 1
         yield f"d <- d[{column(survey_column('chosen', columns))} %in% c(1, {rival}), ]"
     yield from _table(result, contrast, analysis, columns)
-    factors = FACTOR_NAMES[: len(analysis.factors)]
+    factors = _factor_names(analysis)
     means = "function(y) exp(mean(y))" if contrast.answer_scale.is_logged else "mean"
     yield f"print(aggregate(y ~ {' + '.join(factors) or '1'}, x, {means}))"
     if _exact_effects(contrast, analysis):
@@ -107,20 +119,20 @@ def _table(
         kept = [", ".join(contrast.condition_levels[condition]) for condition in analysis.conditions]
         yield f"d <- d[{side_by_side} %in% {literal(kept)}, ]"
     yield f"x <- data.frame(y = {response}, participant = factor(d$participant), set = factor(d$set))"
-    for letter, factor in zip(FACTOR_NAMES, analysis.factors, strict=False):
-        yield f"x${letter} <- factor({sources.get(factor.name, side_by_side)}, {literal(factor.levels)})"
-    for number, covariate in enumerate(analysis.covariates, 1):
-        yield f"x$cov{number} <- as.vector(scale(as.numeric({column(covariate.name)})))"
-    for number, name in enumerate(analysis.plain_model.sampled if analysis.plain_model else [], 1):
-        yield f"x$sampled{number} <- factor({column(name)})"
+    for own, factor in zip(_factor_names(analysis), analysis.factors, strict=True):
+        yield f"x${own} <- factor({sources.get(factor.name, side_by_side)}, {literal(factor.levels)})"
+    for covariate in analysis.covariates:
+        yield f"x${_in_r(covariate.name, analysis)} <- as.vector(scale(as.numeric({column(covariate.name)})))"
+    for name in analysis.plain_model.sampled if analysis.plain_model else []:
+        yield f"x${_in_r(name, analysis)} <- factor({column(name)})"
 
 
 def _exact_tests(contrast: ContrastResult, analysis: AnalysisRecord, number: int) -> Iterator[str]:
-    letters = FACTOR_NAMES[: len(analysis.factors)]
+    factors = _factor_names(analysis)
     unit = "set" if analysis.scope == "sets" else "participant"
     yield f"binary <- {literal(contrast.binary)}"
     yield f"x$Judgment <- {'d$.z_score' if analysis.z_scores else 'x$y'}"
-    yield f"codes <- c(lapply(x[{_vector(list(letters))}], as.integer), list(rows = seq_len(nrow(x))))"
+    yield f"codes <- c(lapply(x[{_vector(factors)}], as.integer), list(rows = seq_len(nrow(x))))"
     yield f"shape <- {_vector([len(factor.levels) for factor in analysis.factors])}"
     yield f"between <- Filter(function(f) all(ave(codes[[f]], x${unit}) == codes[[f]]), seq_along(shape))"
     yield f"exact{number} <- c("
@@ -128,7 +140,7 @@ def _exact_tests(contrast: ContrastResult, analysis: AnalysisRecord, number: int
     effects = _exact_effects(contrast, analysis)
     for effect in effects:
         term = [names.index(name) for name in effect.factors]
-        label = "x".join(letters[factor] for factor in term) or "preference"
+        label = ".".join(factors[factor] for factor in term) or "preference"
         call = f'exact_test(x, codes, shape, {_vector([factor + 1 for factor in term])}, "{unit}", between)'
         comma = "" if effect is effects[-1] else ","
         yield f"  {label} = {call}{comma}  # MiniJudge: {_shown(effect.exact_p)}"
@@ -149,16 +161,20 @@ def _codes(analysis: AnalysisRecord, slope: Slope) -> list[str]:
     names = [""]
     for factor in slope.term:
         count = len(analysis.factors[factor].levels) - 1
-        own = [f"{FACTOR_NAMES[factor].lower()}{place if count > 1 else ''}" for place in range(1, count + 1)]
+        own = [f"{_factor_names(analysis)[factor]}.c{place if count > 1 else ''}" for place in range(1, count + 1)]
         names = [f"{earlier}:{name}" for earlier in names for name in own]
     if slope.covariate:
-        number = [covariate.name for covariate in analysis.covariates].index(slope.covariate) + 1
-        names = [f"{name}:cov{number}" for name in names]
+        names = [f"{name}:{_in_r(slope.covariate, analysis)}" for name in names]
     return [name.removeprefix(":") or "1" for name in names]
 
 
 def _of_terms(analysis: AnalysisRecord, terms: list[Term], covariate: str = "") -> list[str]:
     return [name for term in terms for name in _codes(analysis, Slope(covariate, term))]
+
+
+def _crossed(analysis: AnalysisRecord) -> str:
+    each_factor = [_codes(analysis, Slope("", (factor,))) for factor in range(len(analysis.factors))]
+    return " * ".join(f"({' + '.join(names)})" if len(names) > 1 else names[0] for names in each_factor) or "1"
 
 
 def _apart(names: list[str], group: str) -> list[str]:
@@ -170,7 +186,7 @@ def _random_terms(analysis: AnalysisRecord, model: ModelRecord) -> Iterator[list
         names = _of_terms(analysis, effects.terms)
         group = GROUPS[effects.unit]
         yield _apart(names, group) if effects.correlation == "none" else [f"({' + '.join(names)} | {group})"]
-    groups = [GROUPS[name] for name in model.further] + [f"sampled{n}" for n in range(1, len(model.sampled) + 1)]
+    groups = [GROUPS[name] for name in model.further] + [_in_r(name, analysis) for name in model.sampled]
     for group, slopes in zip(groups, [*model.further.values(), *model.sampled.values()], strict=True):
         yield _apart([name for slope in slopes for name in _codes(analysis, slope)], group)
 
@@ -178,17 +194,14 @@ def _random_terms(analysis: AnalysisRecord, model: ModelRecord) -> Iterator[list
 def _model(result: Result, contrast: ContrastResult, analysis: AnalysisRecord, number: int) -> Iterator[str]:
     assert analysis.plain_model
     assert result.recipe
-    crossed = []
-    for index, (letter, factor) in enumerate(zip(FACTOR_NAMES, analysis.factors, strict=False)):
+    for index, (own, factor) in enumerate(zip(_factor_names(analysis), analysis.factors, strict=True)):
         names = _codes(analysis, Slope("", (index,)))
         if len(factor.levels) == 2:
-            yield f"x${names[0]} <- c(1, -1)[x${letter}]"
-            crossed.append(names[0])
+            yield f"x${names[0]} <- c(1, -1)[x${own}]"
         else:
             yield f"helmert <- apply(contr.helmert({len(factor.levels)}), 2, rev)[, {len(names)}:1]"
-            yield f"x[{literal(names)}] <- scale(helmert, FALSE, sqrt(colMeans(helmert^2)))[x${letter}, ]"
-            crossed.append(f"({' + '.join(names)})")
-    fixed = [" * ".join(crossed) or "1"]
+            yield f"x[{literal(names)}] <- scale(helmert, FALSE, sqrt(colMeans(helmert^2)))[x${own}, ]"
+    fixed = [_crossed(analysis)]
     for covariate in analysis.covariates:
         fixed += _of_terms(analysis, covariate.terms, covariate.name)
     terms = " +\n    ".join(" + ".join(line) for line in (fixed, *_random_terms(analysis, analysis.plain_model)))
@@ -211,10 +224,9 @@ def _comparisons(contrast: ContrastResult, analysis: AnalysisRecord, number: int
     effects = [effect for effect in contrast.effects if effect.kind == "comparison"]
     if not effects:
         return
-    letters = FACTOR_NAMES[: len(analysis.factors)]
-    crossed = [f"({' + '.join(_codes(analysis, Slope('', (factor,))))})" for factor in range(len(letters))]
-    yield f"cells <- x[!duplicated(x[{literal(list(letters))}]), ]"
-    yield f"cells <- model.matrix(~ {' * '.join(crossed)}, cells[order({', '.join(f'cells${x}' for x in letters)}), ])"
+    factors = _factor_names(analysis)
+    yield f"cells <- x[!duplicated(x[{literal(factors)}]), ]"
+    yield f"cells <- model.matrix(~ {_crossed(analysis)}, cells[order({', '.join(f'cells${x}' for x in factors)}), ])"
     yield "weights <- rbind("
     for effect in effects:
         weights = ", ".join(f"{weight:.12g}" for weight in effect.weights)

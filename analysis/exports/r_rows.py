@@ -13,11 +13,13 @@ RESERVED_WORD = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRU
 AS_TYPED = r"""as_typed <- function(text) sub("^'('*[-=+@\t\r\n\uff1d\uff0b\uff0d\uff20])", "\\1", text)"""
 
 
+def is_plain_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name)) and not RESERVED_WORD.fullmatch(name)
+
+
 def column(name: str) -> str:
     """One of `d`'s, as R source."""
-    if re.fullmatch(r"[A-Za-z][A-Za-z0-9_.]*", name) and not RESERVED_WORD.fullmatch(name):
-        return f"d${name}"
-    return f"d[[{literal(name)}]]"
+    return f"d${name}" if is_plain_name(name) else f"d[[{literal(name)}]]"
 
 
 def preparation_lines(

@@ -91,7 +91,7 @@ def factor_columns(table: Table, mapping: Mapping, is_filler: pd.Series) -> dict
     return {f"{name}_factor" if name in STANDARD_COLUMNS else name: levels for name, levels in factors.items()}
 
 
-def _kept_column(table: Table, name: str) -> pd.Series:
+def kept_column(table: Table, name: str) -> pd.Series:
     cells = cells_of(table, name)
     with suppress(FileError):  # A column that is only mostly numbers is kept as text.
         numbers = table.numbers(table.index(name))
@@ -111,7 +111,7 @@ def kept_columns(table: Table, mapping: Mapping, factors: list[str]) -> dict[str
         heading = name
         while heading in (*STANDARD_COLUMNS, *factors, *columns):
             heading += "_kept"
-        columns[heading] = _kept_column(table, name)
+        columns[heading] = kept_column(table, name)
     return columns
 
 

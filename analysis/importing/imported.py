@@ -109,7 +109,7 @@ def claims_of(rows: pd.DataFrame, factors: list[str], choice: list[str], mapping
     predicted_choice = StudyFactor("Choice", choice) if len(choice) == 2 else None
     claims = [
         replace(claim, columns=[factor.name for factor in claim.factors], choice=predicted_choice)
-        for claim in claims_in(standard, factors, mapping.task, snap)
+        for claim in claims_in(standard, factors, mapping.task, snap, is_flat=mapping.flat and not factors)
     ]
     return with_stars(claims, mapping.star, mapping.task)
 

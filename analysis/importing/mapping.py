@@ -82,6 +82,7 @@ class Mapping:
     highest: float | None = None
     star: list[str] = field(default_factory=list)  # conditions predicted to be worse: FACTOR=level,FACTOR=level
     keep: list[str] = field(default_factory=list)  # columns to store, though they may have no use
+    flat: bool = False  # If so, a file with no factors is a list of items, to be set against covariates or groups.
 
     @property
     def uses(self) -> dict[str, str]:

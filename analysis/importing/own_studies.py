@@ -18,7 +18,7 @@ def refuse_misreading(table: Table, asked: Mapping) -> None:
     if any(len(shown.split()) > 2 for shown in values_in(table, "shown_ids")):
         raise FileError(CHOICE_AMONG_SEVERAL)
     roles = values_in(table, "role")
-    if "item" in roles and "target" not in roles and not asked.factor and not asked.split:
+    if "item" in roles and "target" not in roles and not asked.factor and not asked.split and not asked.flat:
         question = (
             "These items are in no contrast. Their means are on the survey's Results tab. What should be compared?"
         )
@@ -32,6 +32,8 @@ def _refuse_pooling(table: Table, asked: Mapping) -> None:
     filtered = [text.partition("=")[0].removesuffix("!") for text in asked.where]
     mapping = completed(table, asked)
     handled = set(map(folded, [*mapping.factor, mapping.contrast, *filtered]))
+    if asked.flat:  # A recipe's groups, or its formula, may take care of them.
+        handled |= set(map(folded, mapping.keep))
     for name in (part_column(table.header), *GROUP_COLUMNS):
         values = values_in(table, name)
         if len(values) > 1 and folded(name) not in handled:

@@ -98,9 +98,9 @@ def _mapped(table: Table, asked: Mapping, source: Source, earlier_notes: list[st
     factor_columns = crossed or columns.factor_columns(table, mapping, is_filler)
     factors = list(factor_columns)
 
-    answers = read_answers(table, mapping, has_factors=bool(factors))
+    answers = read_answers(table, mapping, has_factors=bool(factors) or mapping.flat)
     compares = task_named(answers.task).compares
-    if not factors and not compares:
+    if not factors and not compares and not mapping.flat:
         raise _which_column(table, "factor", "Which columns are the factors?")
     rows["response"] = columns.cells_of(table, mapping.response).map(answers.values).astype(float)
     is_from_nobody = rows["participant"].isna() & rows["response"].notna()

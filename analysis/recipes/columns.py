@@ -1,25 +1,17 @@
 """Columns of the joined table, by the names that a recipe gives them."""
 
-from difflib import get_close_matches
-
 import pandas as pd
 
-from ..stats.inputs import DataError
+from ..stats.inputs import DataError, unknown_column
 from ..stats.table import labelled
 
 MOST_LISTED = 12
 
 
 def column_in(rows: pd.DataFrame, name: str) -> pd.Series:
-    if name in rows:
-        return rows[name]
-    names = {str(column).casefold(): str(column) for column in rows}
-    nearest = get_close_matches(name.casefold(), names)
-    nearest += [folded for folded in names if name.casefold() in folded and folded not in nearest]
-    if nearest:
-        suggested = " or ".join(f"“{names[folded]}”" for folded in nearest[:3])
-        raise DataError(f"There is no column “{name}”. Did you mean {suggested}?")
-    raise DataError(f"There is no column “{name}”. The columns are {', '.join(names.values())}.")
+    if name not in rows:
+        raise unknown_column(name, list(map(str, rows.columns)))
+    return rows[name]
 
 
 def holds_numbers(column: pd.Series) -> bool:

@@ -48,11 +48,13 @@ def covariate_effect(tests: Tests, regression: Regression, slope: Slope, smalles
     factors = [tests.study.factors[factor] for factor in slope.term]
     names = [*(factor.name for factor in factors), covariate.name]
     values = _high_and_low(tests.study, covariate)
+    verdict = _verdict(slope, headline, check, scales_agree, is_negligible)
+    is_unconfirmed = verdict == "not-settled" and headline.significant
     return Effect(
         term=":".join(names),
-        verdict=_verdict(slope, headline, check, scales_agree, is_negligible),
+        verdict=verdict,
         estimate=headline.size.estimate if headline.size else None,
-        p=headline.p,
+        p=check.p if is_unconfirmed else headline.p,
         exact_p=None,
         scope=covariate.scope,
         method=headline.method,

@@ -1,6 +1,7 @@
 """What an analysis is asked for, and the error when that can't be done."""
 
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from math import prod
 from typing import Literal
 
@@ -16,6 +17,16 @@ YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumer
 
 class DataError(ValueError):
     """The data or the request can't be analysed. The message is written for the researcher."""
+
+
+def unknown_column(name: str, columns: list[str]) -> DataError:
+    by_folded = {column.casefold(): column for column in columns}
+    nearest = get_close_matches(name.casefold(), by_folded)
+    nearest += [folded for folded in by_folded if name.casefold() in folded and folded not in nearest]
+    if nearest:
+        suggested = " or ".join(f"“{by_folded[folded]}”" for folded in nearest[:3])
+        return DataError(f"There is no column “{name}”. Did you mean {suggested}?")
+    return DataError(f"There is no column “{name}”. The columns are {', '.join(columns)}.")
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,10 @@ Conditions = list[dict[str, str]]  # each gives the levels of some factors
 
 
 def _label(conditions: Conditions) -> str:
-    return " or ".join(", ".join(condition.values()) for condition in conditions)
+    labels = [", ".join(condition.values()) for condition in conditions]
+    if len(labels) > 1 and any(len(condition) > 1 for condition in conditions):
+        labels = [f"({label})" for label in labels]
+    return " or ".join(labels)
 
 
 def name_of(comparison: PlannedComparison) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from .adjustment import Adjustment
 from .condition_estimates import ConditionEstimates
 from .model_terms import condition_columns
-from .results import Covariate, Slope, Test
+from .results import Covariate, Slope, Test, UnitName
 from .scope import units_of
 from .study import term_codes
 
@@ -52,9 +52,15 @@ class Regression:
         tests = []
         for unit in units_of(covariate.scope):
             estimates = ConditionEstimates(self.coefficients, self._covariances[unit])
-            df = adjustment.degrees_across(unit)
+            df = min(adjustment.degrees_across(unit), self._effective_units(covariate, unit))
             tests.append(estimates.test(weights, max(df, 1), "jackknife", f"jackknifed regression across {unit}"))
         return replace(max(tests, key=lambda test: test.p or 0), scale=study.scale_of_answers)
+
+    def _effective_units(self, covariate: Covariate, unit: UnitName) -> float:
+        """Fewer than there are, where a few that lie far out on the covariate carry its slope (Carter et al. 2017)."""
+        study = self.adjustment.study
+        leverage = np.bincount(study.units(unit), covariate.scaled(study.covariates[covariate.name]) ** 2)
+        return float(leverage.sum() ** 2 / (leverage**2).sum())
 
     def weights_at(self, covariate: Covariate, value: float) -> np.ndarray:
         """[condition, coefficient]: what gives each condition's line at this value, with other covariates average."""

@@ -128,7 +128,9 @@ def standard_table(
     return table[table["participant"].notna()]
 
 
-def claims_in(table: pd.DataFrame, factors: Sequence[str], task: str, snap: bool = False) -> list[Claim]:
+def claims_in(
+    table: pd.DataFrame, factors: Sequence[str], task: str, snap: bool = False, is_flat: bool = False
+) -> list[Claim]:
     """A claim for each contrast, with the factors that vary in it."""
     compares = task_named(task).compares
     claims = []
@@ -137,7 +139,7 @@ def claims_in(table: pd.DataFrame, factors: Sequence[str], task: str, snap: bool
             index: rows[f"factor{index}"].cat.remove_unused_categories().cat.categories for index in range(len(factors))
         }
         varying = [index for index, found in levels.items() if len(found) > 1]
-        if not varying and not compares:
+        if not varying and not compares and not is_flat:
             continue  # fillers, under a name of their own
         if len(varying) > MOST_FACTORS or prod(len(levels[index]) for index in varying) > MOST_CONDITIONS:
             sizes = ", ".join(f"{factors[index]} has {len(levels[index])} levels" for index in varying)

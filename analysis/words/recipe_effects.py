@@ -28,20 +28,20 @@ def adjustment_notes(contrast: ContrastResult) -> Iterator[str]:
         names = listed([named(covariate.name) for covariate in record.covariates])
         yield (
             f"The mixed model allows for {names}, and gives the factors' effects where each covariate is at its mean. "
-            "The conditions' means, the exact tests, and the models of Myers and of Mahowald et al. don't allow for it."
+            "The conditions' means, the exact tests, and the models of Myers and of Mahowald et al. don't."
         )
 
 
 def unconfirmed_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
     """Why an effect with a significant p value is not claimed."""
-    if effect.verdict != "not-settled" or not effect.significant:
+    if effect.verdict != "not-settled" or not effect.headline.significant:
         return
     if effect.kind == "covariate":
         yield (
-            f"The model finds it, but the {effect.exact.method} doesn't ({p_phrase(effect.exact.p)}), so it may rest "
-            "on a few speakers or items."
+            f"The model finds it ({p_phrase(effect.headline.p)}), but the {effect.exact.method} doesn't "
+            f"({p_phrase(effect.exact.p)}), so it may rest on a few speakers or items."
         )
-    elif effect.model and any(map(_is_adjusted, contrast.analyses)):
+    elif effect.significant and effect.model and any(map(_is_adjusted, contrast.analyses)):
         doubt = p_phrase(effect.model.p) if effect.scales_agree else "it goes the other way there"
         yield f"The model that allows for all that the recipe adds doesn't confirm it ({doubt})."
 
@@ -52,8 +52,9 @@ def _covariate_sentence(covariate: Covariate, record: AnalysisRecord) -> str:
     sign = "−" if covariate.mean < -1e-9 else ""
     interactions = f", and crossed with {listed(list(crossed))}" if crossed else ""
     sd = significant_figures(covariate.sd)
+    described = DESCRIBED[covariate.describes] if record.factors or covariate.describes != "sets" else "items"
     return (
-        f"The covariate {named(covariate.name)}, which described {DESCRIBED[covariate.describes]}, was centred on its "
+        f"The covariate {named(covariate.name)}, which described {described}, was centred on its "
         f"mean ({sign}{mean}) and divided by its standard deviation ({sd}){interactions}."
     )
 
@@ -69,7 +70,8 @@ def adjustment_methods(record: AnalysisRecord, contrast: ContrastResult) -> Iter
         yield (
             f"Covariates were tested in that model, on {degrees} degrees of freedom. We claimed an effect of one only "
             "if a least-squares regression of the answers found it too, with standard errors from leaving out each "
-            "speaker or set in turn (MacKinnon et al. 2023). Two standard deviations of a covariate counted as a "
+            "speaker or set in turn (MacKinnon et al. 2023), and their effective number as its degrees of freedom "
+            "(Carter et al. 2017). Two standard deviations of a covariate counted as a "
             "factor's two levels in judging what was negligible."
         )
     if _is_adjusted(record) and any(not effect.rests_on_model for effect in contrast.effects):

@@ -6,6 +6,10 @@ REFERENCES = {
         "Barr, D. J., Levy, R., Scheepers, C. & Tily, H. J. (2013). Random effects structure for confirmatory "
         "hypothesis testing: Keep it maximal. Journal of Memory and Language 68(3), 255–278."
     ),
+    "Carter et al. 2017": (
+        "Carter, A. V., Schnepel, K. T. & Steigerwald, D. G. (2017). Asymptotic behavior of a t-test robust to cluster "
+        "heterogeneity. The Review of Economics and Statistics 99(4), 698–709."
+    ),
     "Chung et al. 2013": (
         "Chung, Y., Rabe-Hesketh, S., Dorie, V., Gelman, A. & Liu, J. (2013). A nondegenerate penalized likelihood "
         "estimator for variance parameters in multilevel models. Psychometrika 78(4), 685–709."

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ import click
 from analysis.stats.inputs import file_tasks
 from analysis.stats.results import USUAL_SMALLEST_EFFECT, Result
 
+from .recipe_options import recipe_from, recipe_options
 from .statistics import as_json, compiling_notice
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ FLAG_FORMS = {
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--participant", default="", metavar="COL")
 @click.option("--set", default="", metavar="COL", help="The sentence sets or items; - if there is one set.")
 @click.option("--factor", multiple=True, metavar="COL", help="Repeat it for each factor.")
@@ -64,32 +66,54 @@ FLAG_FORMS = {
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the report, figures and R script."
 )
+@recipe_options
 @as_json
-def analyze(file: Path, encoding: str | None, out: Path | None, as_json: bool, **options: Any) -> None:
-    """Analyse judgments collected anywhere. Columns left out are recognised by name."""
-    from analysis.importing.mapping import LARGEST_RESULTS_FILE, MappingError, results_table
-    from analysis.importing.tidy import import_table
+def analyze(
+    files: tuple[Path, ...],
+    encoding: str | None,
+    out: Path | None,
+    recipe_file: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Analyse judgments collected anywhere. Columns left out are recognised by name. Several files are read as one."""
+    from analysis.importing.for_recipes import columns_named, import_for
+    from analysis.importing.mapping import LARGEST_RESULTS_FILE, Mapping, MappingError, results_table
+    from analysis.importing.several_files import joined_tables
+    from experiments.files import FileError
     from experiments.files.sheets import read_bytes
 
-    mapping = _mapping_from(options)
+    if len({file.resolve() for file in files}) < len(files):
+        raise click.UsageError("A file is named twice, so its answers would count twice.")
+    of_mapping = {field.name for field in fields(Mapping)}
+    mapping = _mapping_from({name: value for name, value in options.items() if name in of_mapping})
+    recipe = recipe_from(recipe_file, {name: value for name, value in options.items() if name not in of_mapping})
     with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
 
-        def reporter(start: int, end: int) -> Callable[[float], None]:
-            return lambda share: bar.update(start + int((end - start) * share) - bar.pos)
+        def reporter(start: float, end: float) -> Callable[[float], None]:
+            return lambda share: bar.update(int(start + (end - start) * share) - bar.pos)
 
-        named = [mapping.participant, mapping.set, mapping.response, *mapping.factor]
-        table = results_table(read_bytes(file, LARGEST_RESULTS_FILE), named, encoding, reporter(0, 40))
+        named = [mapping.participant, mapping.set, mapping.response, *mapping.factor, *columns_named(recipe)]
+        tables = {}
+        for number, file in enumerate(files):
+            progress = reporter(40 * number / len(files), 40 * (number + 1) / len(files))
+            try:
+                tables[str(file)] = results_table(read_bytes(file, LARGEST_RESULTS_FILE), named, encoding, progress)
+            except FileError as error:
+                if len(files) == 1:
+                    raise
+                raise FileError(f"{file}: {error}") from None
         try:
-            imported = import_table(table, mapping)
+            imported = import_for(recipe, joined_tables(tables), mapping)
         except MappingError as error:
             flag = f"--{error.option} {FLAG_FORMS.get(error.option, 'COL')}"
             raise click.UsageError(f"{error} Say so with {flag}.") from None
-        from analysis.judgments.analysing import result_of  # the model engine, once the file is known to be good
+        from analysis.recipes.running import run_recipe  # the model engine, once the file is known to be good
 
         with compiling_notice():
-            result = result_of(imported.judgments, reporter(50, 100))
+            result = run_recipe(imported.judgments, recipe, reporter(50, 100))
     if out:
-        _write(out, file.stem, imported, result)
+        _write(out, files[0].stem, imported, result)
     click.echo(json.dumps(result.to_json(), indent=2, ensure_ascii=False) if as_json else _summary(result))
 
 
