@@ -37,14 +37,15 @@ def menu_result(
     layout = _layout(rows, claims, judgments, prepared, recipe)
     answer_range = judgments.stated_range or whole_layout.parts[0].answer_scale.answer_range
     result = result_of(replace(judgments, rows=rows, claims=claims, layout=layout, stated_range=answer_range), report)
-    _refuse_if_unmet(result, layout)
-    return replace(
+    result = replace(
         result,
         contrasts=list(map(_under_csv_names, result.contrasts)),
         designs=designs_of(scored(whole_rows, whole_layout), whole_claims, whole_layout),
         range_is_stated=judgments.stated_range is not None,
         notes=[*result.notes, *notes],
     )
+    _refuse_if_unmet(result, layout)
+    return result
 
 
 def _refuse_options_of_formulas(recipe: Recipe) -> None:
@@ -172,7 +173,7 @@ def _refuse_if_unmet(result: Result, layout: Layout) -> None:
     """What a recipe asks for may not suit every contrast, but must suit one."""
     extras = layout.extras
     tested = [one for contrast in result.contrasts for one in contrast.tested if one.analyses]
-    if not result.contrasts and not any(item.role == "item" or not item.levels for item in result.items):
+    if result.designs and not result.contrasts and not any(item.role == "item" for item in result.items):
         raise DataError(
             "No factor has two levels in the rows that are left, so there is nothing to compare. "
             "Keep more rows, or add groups or a covariate."

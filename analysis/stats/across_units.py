@@ -183,10 +183,7 @@ def _size(
     unit = 100 if study.binary else 1
     estimate, variance, df = contrast_of_groups(table, scores, outer)
     if study.binary:
-        # Unanimous speakers have no spread, yet leave doubt: allow at least the Agresti–Caffo sampling error.
-        totals = np.bincount(study.condition) + 2
-        shares = (np.bincount(study.condition, study.answer) + 1) / totals
-        variance = max(variance, float(size_weights(study.shape, term)[0] ** 2 @ (shares * (1 - shares) / totals)))
+        variance = max(variance, least_variance(study, size_weights(study.shape, term)[0]))
     if df < 0.99 or variance < 1e-20:
         return Interval(estimate * unit), None
     widest = 2.0 ** (len(term) - 1) if study.binary else np.inf
@@ -195,6 +192,13 @@ def _size(
     upper = min(interval.upper or 0.0, widest)
     size = agreeing_about_zero(Interval(estimate * unit, lower * unit, upper * unit), p)
     return size, detectable_size(variance**0.5, df) * unit
+
+
+def least_variance(study: Study, weights: np.ndarray) -> float:
+    """Of shares. Unanimous speakers have no spread, yet leave doubt: at least the Agresti–Caffo sampling error."""
+    totals = np.bincount(study.condition) + 2
+    shares = (np.bincount(study.condition, study.answer) + 1) / totals
+    return float(weights**2 @ (shares * (1 - shares) / totals))
 
 
 def agreeing_about_zero(size: Interval, p: float | None) -> Interval:

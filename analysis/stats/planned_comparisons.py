@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ..recipes.recipe import PlannedComparison
-from .across_units import UnitTable, agreeing_about_zero, contrast_of_groups
+from .across_units import UnitTable, agreeing_about_zero, contrast_of_groups, least_variance
 from .comparisons import holm
 from .evidence import holds_when_adjusted
 from .headline import Tests
@@ -102,7 +102,7 @@ def with_holm(effects: list[Effect]) -> list[Effect]:
 
 
 def _across(tests: Tests, unit: UnitName, weights: np.ndarray) -> Test:
-    """Each unit gets a score. Their signs are flipped if each has both sides, and otherwise Welch's test is used."""
+    """Each unit gets a score. Their signs are flipped if each has both sides, and otherwise groups are compared by t."""
     study = tests.study
     table = tests.unit_table(unit)
     by_group = _by_group(table, weights)
@@ -110,15 +110,20 @@ def _across(tests: Tests, unit: UnitName, weights: np.ndarray) -> Test:
     # A unit that lacks a condition has no score.
     is_complete = ~(np.isnan(table.means) & (own != 0)).any(axis=1)
     is_involved = by_group.any(axis=1)
-    method = f"Welch's t test across {unit}"
-    if (np.bincount(table.group[is_complete], minlength=len(by_group))[is_involved] < 2).any():
+    method = f"unequal-variances t test across {unit}"
+    fewest = int(np.bincount(table.group[is_complete], minlength=len(by_group))[is_involved].min())
+    if fewest < 2:
         return Test("welch", method, 1.0, study.scale, smallest_p=1.0)
     group = table.group[is_complete]
     weight = table.weight[is_complete] / np.bincount(group, table.weight[is_complete])[group]
-    scores = (np.nan_to_num(table.means) * own).sum(axis=1)[is_complete] * (100 if study.binary else 1)
+    scores = (np.nan_to_num(table.means) * own).sum(axis=1)[is_complete]
     estimate, variance, df = contrast_of_groups(replace(table, group=group, weight=weight), scores, is_involved * 1.0)
-    df = max(df, 1.0)
+    # Welch's degrees of freedom are too many just when a small group happens to agree, so the smallest sets them.
+    df = max(min(df, fewest - 1.0), 1.0)
     error = variance**0.5
+    if study.binary:
+        estimate *= 100
+        error = 100 * max(variance, least_variance(study, weights)) ** 0.5
     size = t_interval(estimate, error, df) if error > 1e-10 else Interval(estimate)
     detectable = detectable_size(error, df) if error > 1e-10 else None
     if np.abs(by_group.sum(axis=1)).max() > 1e-9:

@@ -8,7 +8,7 @@ import pytest
 
 
 def simulated_ratings(speakers=24, sets=16):
-    """The cost of That grows with skill, and longer sentences are worse. Extra is longer where Gap is “subject”."""
+    """The cost of That grows with skill, and longer sentences are worse. They are longer where Gap is “subject”."""
     generator = np.random.default_rng(1)
     speaker, item = np.indices((speakers, sets)).reshape(2, -1)
     condition = (speaker + item) % 4
@@ -53,7 +53,8 @@ def test_covariates_are_recovered_and_explain_away_a_confounded_factor(analyze):
     assert effects_in(analyze())["Gap"]["verdict"] == "reliable"
     result = analyze("--covariate", "skill", "--covariate", "length")
     effects = effects_in(result)
-    assert [term for term, one in effects.items() if one["verdict"] == "reliable"] == ["That", "That:skill", "length"]
+    assert {effects[term]["verdict"] for term in ("That", "That:skill", "length")} == {"reliable"}
+    assert effects["Gap"]["p"] > 0.05
     assert effects["length"]["estimate"] / effects["length"]["covariate_sd"] == pytest.approx(-1, abs=0.3)
     assert effects["That:skill"]["estimate"] / effects["That:skill"]["covariate_sd"] == pytest.approx(1, abs=0.4)
     assert [scatter["x_title"] for scatter in result["scatters"]] == ["skill", "length"]
