@@ -52,7 +52,7 @@ class Regression:
         tests = []
         for unit in units_of(covariate.scope):
             estimates = ConditionEstimates(self.coefficients, self._covariances[unit])
-            df = min(adjustment.degrees_across(unit), self._effective_units(covariate, unit))
+            df = min(adjustment.degrees_across(unit), self._effective_units(covariate, unit) - 1)
             tests.append(estimates.test(weights, max(df, 1), "jackknife", f"jackknifed regression across {unit}"))
         return replace(max(tests, key=lambda test: test.p or 0), scale=study.scale_of_answers)
 

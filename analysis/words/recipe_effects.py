@@ -70,7 +70,7 @@ def adjustment_methods(record: AnalysisRecord, contrast: ContrastResult) -> Iter
         yield (
             f"Covariates were tested in that model, on {degrees} degrees of freedom. We claimed an effect of one only "
             "if a least-squares regression of the answers found it too, with standard errors from leaving out each "
-            "speaker or set in turn (MacKinnon et al. 2023), and their effective number as its degrees of freedom "
+            "speaker or set in turn (MacKinnon et al. 2023), and degrees of freedom from their effective number "
             "(Carter et al. 2017). Two standard deviations of a covariate counted as a "
             "factor's two levels in judging what was negligible."
         )
