@@ -42,13 +42,13 @@ def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[s
         heard = len(snapshot["counted"])
     elif job.experiment.dealing.needs_unanimity:
         heard = min(contrast.sets for contrast in result.contrasts)
-    # Outliers keep their places, so nobody more is awaited.
-    heard += sum(snapshot["excluded"].get(reason, 0) for reason in RELATIVE_REASONS.values())
+    outliers = sum(snapshot["excluded"].get(reason, 0) for reason in RELATIVE_REASONS.values())
     planned = snapshot["planned"]
     return replace(
         result,
         planned=planned,
-        interim=planned is not None and heard < planned,
+        interim=planned is not None and heard + outliers < planned,
+        outliers=outliers,
         left_out=snapshot["excluded"],
         reinstated=snapshot["reinstated"],
     ).to_json()

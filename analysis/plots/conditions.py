@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import batched, pairwise, product
 
-from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, Condition, ContrastResult
+from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, Condition, ContrastResult, Interval
 from ..words.findings import chosen_answer, sentence_case
+from ..words.items import baseline_label
 from ..words.names import condition_name
 from ..words.numbers import percent, significant_figures
 from ..words.tables import interval_basis
@@ -72,8 +73,16 @@ def _means(contrast: ContrastResult, arrangement: Arrangement | None) -> Chart:
     if arrangement and len(contrast.factors) > 1:
         means = {tuple(condition.levels): condition.mean for condition in contrast.conditions}
         return arrangement.means_chart(TITLE, means, axis, even_split(contrast))
+    return rows_chart(TITLE, points_with_fillers(contrast), axis, even_split(contrast))
+
+
+def points_with_fillers(contrast: ContrastResult) -> list[Point]:
+    """The conditions' means, and then the baselines."""
     points = [Point(condition_label(condition), condition.mean) for condition in contrast.conditions if condition.mean]
-    return rows_chart(TITLE, points, axis, even_split(contrast))
+    for one in contrast.baselines:
+        label = sentence_case(baseline_label(one, contrast.baselines))
+        points.append(Point(label, Interval(one.mean, one.lower, one.upper), highlighted=True))
+    return points
 
 
 def _shares(contrast: ContrastResult, arrangement: Arrangement | None) -> Chart:

@@ -11,8 +11,9 @@ from ..words.names import named, quoted, subject_of
 from ..words.numbers import count, listed, percent, significant_figures
 from .axes import Axis
 from .charts import Point, density_chart, histograms_chart, lines_chart, ranked_chart, rows_chart, strips_chart
-from .conditions import answer_axis, condition_label, conditions_figure, even_split
+from .conditions import answer_axis, condition_label, conditions_figure, even_split, points_with_fillers
 from .figure import Figure
+from .speakers import speaker_figures
 
 
 def figures_for(contrast: ContrastResult) -> list[Figure]:
@@ -30,7 +31,8 @@ def figures_for(contrast: ContrastResult) -> list[Figure]:
         return [conditions_figure(contrast)]
     return [
         conditions_figure(contrast),
-        *_units("speakers", "speaker", contrast.by_speaker, contrast),
+        *_speakers(contrast),
+        *_beside_fillers(contrast),
         *_units("sets", "set", contrast.by_set, contrast),
         *_order(contrast),
         *_distribution(contrast),
@@ -74,6 +76,21 @@ def _snap(contrast: ContrastResult) -> Figure:
 
 def _size_label(effect: Effect) -> str:
     return " − ".join(map(named, effect.levels[0])) if len(effect.factors) == 1 else subject_of(effect)
+
+
+def _speakers(contrast: ContrastResult) -> Iterator[Figure]:
+    main = contrast.main_effect
+    if main and contrast.speaker_variation:
+        return speaker_figures(contrast, _size_label(main) if main.factors else "")
+    return _units("speakers", "speaker", contrast.by_speaker, contrast)
+
+
+def _beside_fillers(contrast: ContrastResult) -> Iterator[Figure]:
+    """With one factor, the fillers are already in the figure of the conditions."""
+    if contrast.baselines and len(contrast.factors) > 1:
+        title = "Beside the fillers"
+        chart = rows_chart(title, points_with_fillers(contrast), answer_axis(contrast))
+        yield Figure("baseline", title, "Means with 95% intervals. The fillers' are over speakers.", chart)
 
 
 def _units(name: str, noun: str, units: list[Unit], contrast: ContrastResult) -> Iterator[Figure]:

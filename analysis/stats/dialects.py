@@ -1,7 +1,7 @@
 """Whether speakers' own effects fall into two clusters, more sharply than one population's would.
 
-The statistic is the share of their variance that the best split explains (Engelman & Hartigan 1969). It is compared with
-studies simulated from the fitted model of one population (McLachlan 1987), so a floor or ceiling is allowed for.
+The statistic is the share of their variance that the best split explains (Engelman & Hartigan 1969). It is compared
+with studies simulated from the fitted model of one population (McLachlan 1987), so a floor or ceiling is allowed for.
 """
 
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class TwoDialects:
 
 
 def _predicted_effects(cells: Cells, weights: np.ndarray) -> np.ndarray:
-    """The best linear prediction of each speaker's true effect. It leans on the conditions where speakers really differ."""
+    """The best linear prediction of each speaker's true effect. It leans on the conditions where they differ."""
     error = np.sqrt(cells.usual_noise * (1 / cells.counts).mean(axis=0)) + 1e-6
     in_errors = cells.means / error
     variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(in_errors.T)))

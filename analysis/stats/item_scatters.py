@@ -53,4 +53,5 @@ def item_scatter(attribute: str, x: np.ndarray, y: np.ndarray, scale: AnswerScal
     where = f", in {', '.join(parts)}" if parts else ""
     fitted = "log means" if scale.is_logged else "means"
     caption = f"Each dot is {dots}{where}. The line is fitted to the items' {fitted} by least squares, with a 95% band."
-    return Scatter(attribute, scale.task_class.heading, caption, [series])
+    measure = scale.measure("the first sentence").removeprefix("the ")
+    return Scatter(attribute, measure[:1].upper() + measure[1:], caption, [series])

@@ -249,6 +249,7 @@ class SpeakerVariation:
 
     group: list[str]  # its level of each factor that varies between speakers
     own_effects: list[OwnEffect]
+    scale: Scale  # of the sizes, though percentage points are stored as shares
     share: Interval | None = None  # of speakers in general, whose true effect reaches `least_effect`
     least_effect: float | None = None
     dialects_were_sought: bool = False
@@ -530,6 +531,7 @@ class Result:
     reinstated: int = 0  # excluded by a rule, and included again by hand
     standing: Literal["", "planned", "exploratory"] = ""  # of a recipe that the site ran
     planned_on: str | None = None  # the date on which a planned one was saved
+    outliers: int = 0  # of those left out: by a rule relative to the sample, which leaves their places filled
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)

@@ -117,7 +117,7 @@ class _Fit:
             self.noise_variance = max(((self.answer - self.fitted) ** 2).sum() / max(noise_df, 1), LEAST_VARIANCE)
 
     def error(self) -> np.ndarray:
-        """It allows for doubt about the kind's mean, the average rater and, as in Morris (1983), the items' variance."""
+        """With doubt about the kind's mean, the average rater and, as in Morris (1983), the items' variance."""
         shrinkage = np.minimum(self.departure_variance / self.item_variance, 1)
         from_kind = shrinkage**2 / self.kind_precision[self.rated.kind]
         from_raters = self.rater_variance / len(self.leniency)
@@ -142,4 +142,6 @@ def shrunken(rated: RatedItems) -> ShrunkenItems | None:
         fit.improve()
         if np.abs(fit.estimate - before).max() < TOLERANCE:
             break
-    return ShrunkenItems(fit.estimate * unit, fit.error() * unit, fit.departure * unit, fit.departure_variance * unit**2)
+    return ShrunkenItems(
+        fit.estimate * unit, fit.error() * unit, fit.departure * unit, fit.departure_variance * unit**2
+    )

@@ -43,8 +43,10 @@ def speaker_variation(
         variation = SpeakerVariation(
             group=[study.factors[factor].levels[level] for factor, [level] in kept.items()],
             own_effects=_with_intervals(own, names, group, own_term),
+            scale=study.scale_of_answers,
         )
-        if len(names) >= FEWEST_SPEAKERS and model:
+        # The model simulates answers as they are given, and so can't stand for a recipe's z-scores.
+        if len(names) >= FEWEST_SPEAKERS and model and study.given is None:
             variation = _with_dialects(variation, own, group, _one_population(model, conditions))
         if len(names) >= FEWEST_SPEAKERS and main.is_claimed:
             variation = _with_share(variation, own, _average(study, term))

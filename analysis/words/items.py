@@ -158,7 +158,7 @@ def baseline_label(baseline: Baseline, baselines: list[Baseline]) -> str:
 def baseline_sentences(baselines: list[Baseline], scale: AnswerScale) -> Iterator[str]:
     means = [f"{answer(one.mean, scale)} for {baseline_label(one, baselines)}" for one in baselines]
     if means:
-        yield f"As a baseline, {scale.task_class.measure} was {listed(means)}."
+        yield f"As a baseline, {scale.measure()} was {listed(means)}."
 
 
 def item_sentences(item_list: ItemList, items: list[ItemResult]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def methods_paragraph(result: Result, procedure: Procedure | None) -> str:
 
 
 def _participants(result: Result, procedure: Procedure | None) -> Iterator[str]:
-    if result.participants < (result.planned or 0) and not result.interim:
+    if result.participants + result.outliers < (result.planned or 0) and not result.interim:
         yield f"We had planned {result.planned}."
     if procedure and procedure.platform:
         yield f"They were recruited through {procedure.platform}."

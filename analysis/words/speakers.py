@@ -15,34 +15,23 @@ def is_informative(share: Interval) -> bool:
     return round((share.upper or 0) - (share.lower or 0), 2) <= WIDEST_SHARE_SHOWN
 
 
-def own_scale(contrast: ContrastResult) -> Scale:
-    """Of speakers' own effects."""
-    if contrast.binary:
-        return "percentage points"
-    return "log units" if contrast.answer_scale.is_logged else "scale points"
+def _amount(size: float, scale: Scale) -> str:
+    return size_number(100 * size if scale == "percentage points" else size, scale)
 
 
-def _amount(size: float | None, contrast: ContrastResult) -> str:
-    if size is not None and contrast.binary:
-        size *= 100
-    return size_number(size, own_scale(contrast))
-
-
-def _own_size(size: float, effect: Effect, contrast: ContrastResult) -> str:
-    if not effect.factors:
-        return f"{percent(size)} of choices"
-    return f"{_amount(size, contrast)} {own_scale(contrast)}"
+def _own_size(size: float, effect: Effect, scale: Scale) -> str:
+    return f"{_amount(size, scale)} {scale}" if effect.factors else f"{percent(size)} of choices"
 
 
 def _speakers(variation: SpeakerVariation) -> str:
     return f"“{condition_name(variation.group)}” speakers" if variation.group else "speakers"
 
 
-def _share_sentence(variation: SpeakerVariation, share: Interval, contrast: ContrastResult) -> str:
+def _share_sentence(variation: SpeakerVariation, share: Interval) -> str:
     interval = f"95% interval {percent(share.lower or 0)} to {percent(share.upper or 0)}"
     if not is_informative(share):
         return f"The answers can't tell what share of {_speakers(variation)} have this effect ({interval})."
-    least = f"{_amount(abs(variation.least_effect or 0), contrast)} {own_scale(contrast)}"
+    least = f"{_amount(abs(variation.least_effect or 0), variation.scale)} {variation.scale}"
     return (
         f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect ({interval}), counting "
         f"those whose own effect, apart from noise, is at least a third of the average ({least})."
@@ -55,12 +44,14 @@ def _dialect_sentences(contrast: ContrastResult) -> Iterator[str]:
         if main and variation.dialects:
             first, second = variation.dialects
             among = f" of {_speakers(variation)}" if variation.group else ""
+            noun = "effect" if main.factors else "preference"
+            stronger = _own_size(first.mean_effect, main, variation.scale)
+            weaker = _own_size(second.mean_effect, main, variation.scale)
             yield (
-                f"The answers{among} look like two dialects: the {'effect' if main.factors else 'preference'} averages "
-                f"{_own_size(first.mean_effect, main, contrast)} for {count(len(first.speakers), 'speaker')}, and "
-                f"{_own_size(second.mean_effect, main, contrast)} for the other {len(second.speakers):,} "
-                f"({p_phrase(variation.dialects_p)} against one population). Two readings of the sentences, or two ways "
-                "of doing the task, would look the same."
+                f"The answers{among} look like two dialects: the {noun} averages {stronger} for "
+                f"{count(len(first.speakers), 'speaker')}, and {weaker} for the other {len(second.speakers):,} "
+                f"({p_phrase(variation.dialects_p)} against one population). Two readings of the sentences, or two "
+                "ways of doing the task, would look the same."
             )
 
 
@@ -77,7 +68,7 @@ def speaker_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
     yield from _dialect_sentences(contrast)
     for variation in contrast.speaker_variation:
         if variation.share and effect.is_claimed:
-            yield _share_sentence(variation, variation.share, contrast)
+            yield _share_sentence(variation, variation.share)
 
 
 def speaker_methods(result: Result) -> Iterator[str]:
@@ -104,10 +95,12 @@ def own_effects_tables(contrast: ContrastResult) -> Iterator[TextTable]:
         }
         rows = []
         for own in variation.own_effects[:MOST_SPEAKERS_LISTED]:
-            bounds = [_amount(bound, contrast) for bound in (own.size.lower, own.size.upper) if bound is not None]
-            row = [own.speaker, _amount(own.size.estimate, contrast), listed(bounds, "to") or "–"]
+            bounds = [
+                _amount(bound, variation.scale) for bound in (own.size.lower, own.size.upper) if bound is not None
+            ]
+            row = [own.speaker, _amount(own.size.estimate, variation.scale), listed(bounds, "to") or "–"]
             rows.append([*row, dialect_of[own.speaker]] if dialect_of else row)
-        heading = f"Effect, in {own_scale(contrast)}" if main and main.factors else "Per cent of choices"
+        heading = f"Effect, in {variation.scale}" if main and main.factors else "Per cent of choices"
         header = ["Participant", heading, "95% interval"]
         if dialect_of:
             header.append("Dialect")

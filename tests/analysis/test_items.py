@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from ..studies import design
+from ..studies import GAP, THAT, design
 from .simulated_speakers import LANGUAGE, TRUTH, chooses, rates, rates_words, word_list
 
 
@@ -110,3 +110,36 @@ def test_many_levels_are_described_and_not_tested(simulated):
     assert study.effects() == {}
     assert [item["n"] for item in study.result["items"]] == [3] * 60
     assert "There are 30 conditions, and a model can hold 24, so nothing is tested" in study.text
+
+
+def test_items_have_shrunken_estimates_in_the_table_and_the_csv(words):
+    items = pd.DataFrame(words.result["items"])
+    assert items.estimate.std() < items["mean"].std()
+    assert ((items.estimate_lower < items.estimate) & (items.estimate < items.estimate_upper)).all()
+    assert texts_in_table(words.html("?items=1&sort=estimate")) == list(items.sort_values("estimate").text)
+    table = pd.read_csv(io.StringIO(words.file("items.csv")))
+    assert list(table.estimate_upper) == pytest.approx(list(items.estimate_upper))
+    assert "Schall, R. (1991)" in words.paragraphs
+
+
+def test_means_are_plotted_against_each_numeric_attribute(words):
+    [scatter] = words.result["scatters"]
+    [series] = scatter["series"]
+    means = words.rows.groupby("score").response.mean()
+    line = stats.linregress(means.index, means)
+    assert (scatter["x_title"], series["y"]) == ("score", pytest.approx(list(means)))
+    assert series["line_y"][0] == pytest.approx(line.intercept)
+    assert series["line_upper"][0] == pytest.approx(line.intercept + stats.t.ppf(0.975, 10) * line.intercept_stderr)
+    assert "Mean rating by score" in words.text
+
+
+@pytest.mark.parametrize("factors", [[THAT], [THAT, GAP]])
+def test_fillers_are_a_baseline_with_the_good_and_the_bad_apart(simulated, factors):
+    document = design(task="likert", factors=factors, participants=4)
+    document["fillers"] = [{"text": "Is g.", "expected": "good"}, {"text": "Is z.", "expected": "bad"}, "Is m."]
+    study = simulated(document).take(4, rates({"g": 6.5, "z": 1.5})).analyse()
+    means = study.rows.groupby("sentence").response.mean()
+    found = {one["expected"]: one["mean"] for one in study.contrasts["main"]["baselines"]}
+    assert found == pytest.approx({"good": means["Is g."], "": means["Is m."], "bad": means["Is z."]})
+    assert f"As a baseline, the mean rating was {means['Is g.']:.2f} for fillers known to be good" in study.paragraphs
+    assert "Fillers known to be bad" in study.text  # in a figure

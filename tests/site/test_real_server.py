@@ -40,6 +40,14 @@ def test_the_cap_holds_under_a_race(site):
     assert Counter(together(lambda _: study.start().status_code, 20)) == {201: 3, 409: 17}
 
 
+def test_people_who_finish_together_are_judged_against_each_other(site):
+    document = design(sets=1, participants=6, exclusion_rules={"most_sds_below_on_known_answers": 2})
+    study = site.survey(document | {"fillers": [{"text": "Good.", "expected": "good"}]})
+    sessions = [study.start().json() for _ in range(6)]  # It takes all six to make the first an outlier.
+    together(lambda index: study.finish(sessions[index], lambda _: int(index > 0)), 6)
+    assert {row["participant"] for row in study.rows() if row["exclusion"]} == {"1"}
+
+
 def test_answers_that_arrive_together_still_complete_the_survey(site):
     study = site.survey(design(sets=4))
     for _ in range(5):

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from experiments.models import Experiment
 from surveys.records.progress import progress_of
@@ -159,3 +160,115 @@ def test_overruling_a_rule_is_marked_and_can_be_undone_even_in_snap(survey):
     assert "kept despite a rule" in page
     press(study, apply_rules="")
     assert reasons(study) == ["answered too fast"]
+
+
+GOOD = [{"text": f"Good {number}.", "expected": "good"} for number in range(10)]
+OUTLIER = "far below the others on known answers"
+
+
+def with_known_answers(participants=10, task="yes-no", **rules):
+    document = design(sets=1, task=task, participants=participants, exclusion_rules=rules)
+    return document | {"fillers": GOOD}
+
+
+def getting_right(count, right=1, wrong=0):
+    known = [filler["text"] for filler in GOOD[:count]]
+    return lambda sentences: right if sentences[0] in known else wrong
+
+
+@pytest.fixture
+def sample(survey):
+    """People finish with so many of ten known answers right, under a rule of 2 SD."""
+
+    def finished(*counts, participants=10):
+        study = survey(with_known_answers(participants, most_sds_below_on_known_answers=2))
+        for count in counts:
+            study.take(getting_right(count))
+        return study
+
+    return finished
+
+
+@pytest.mark.parametrize(("task", "right", "wrong"), [("yes-no", 1, 0), ("likert", 5, 4)])
+@pytest.mark.parametrize("least", [0.8, 0.3])
+def test_a_threshold_for_known_answers_replaces_the_usual_one(survey, task, right, wrong, least):
+    study = survey(with_known_answers(task=task, known_answers=True, least_known_answers=least))
+    study.take(getting_right(round(10 * least), right, wrong))
+    study.take(getting_right(round(10 * least) - 1, right, wrong))
+    assert reasons(study) == ["", "disagreed with known answers"]
+    assert f"got under {least:.0%} of the known answers right" in roster(study)
+    assert "60%" not in roster(study)
+
+
+@pytest.mark.parametrize("place", [0, 3, 6])
+def test_an_outlier_is_excluded_wherever_they_come_in_the_order(sample, place):
+    counts = [10, 9, 10, 9, 10, 10]
+    counts.insert(place, 4)
+    assert reasons(sample(*counts)) == [OUTLIER if count == 4 else "" for count in counts]
+
+
+def test_an_outlier_counts_again_when_the_sample_changes(sample, owner):
+    study = sample(8, 10, 10, 10, 10, 10)
+    assert reasons(study)[0] == OUTLIER
+    [worse] = study.take(getting_right(2))
+    assert reasons(study) == ["", "", "", "", "", "", OUTLIER]
+    study.visitor.delete(f"/api/participants/{worse['token']}/")
+    assert reasons(study) == [OUTLIER, "", "", "", "", ""]
+
+
+def test_the_researchers_decisions_stand_and_move_nobody_else(sample, owner):
+    study = sample(2, 8, 10, 10, 10, 10, 10)
+    owner.put(f"{study.url}participants/1/exclusion/", {"reason": "asleep"})
+    study.take(getting_right(10))
+    assert reasons(study)[:2] == ["asleep", ""]
+    owner.delete(f"{study.url}participants/1/exclusion/")
+    study.take(getting_right(10))
+    assert not any(reasons(study))
+    assert "kept despite a rule" in roster(study)
+    press(study, apply_rules="")
+    assert reasons(study)[:2] == [OUTLIER, ""]
+
+
+def test_an_outlier_keeps_their_place_and_is_reported_alike_everywhere(sample, results, stranger):
+    study = sample(4, 10, 10, 10, 10, 10, participants=6)
+    assert study.start().status_code == 409
+    assert progress_of(Experiment.objects.get()).is_done
+    result = results(study)
+    assert (result["participants"], result["left_out"], result["interim"]) == (5, {OUTLIER: 1}, False)
+    assert {row["participant"] for row in study.rows() if row["exclusion"] == OUTLIER} == {"1"}
+    job = study.researcher.post(f"{study.url}analyses/").json()["id"]
+    methods = study.download(f"analyses/{job}/paragraphs.txt").decode()
+    assert "on the known answers, more than 2 SD below the mean of everyone who finished" in methods
+    assert "We had planned" not in methods
+
+    archive = SimpleUploadedFile("study.zip", study.download("archive.zip?answers=1"))
+    copy = stranger.post("/api/archives/", {"file": archive}, format="multipart").json()["id"]
+    people = f"/api/experiments/{copy}/participants/"
+    assert [one["exclusion"] for one in stranger.get(people).json()["results"]] == reasons(study)
+    stranger.delete(f"{people}6/")  # Nobody of five can be 2 SD from their mean.
+    assert not any(one["exclusion"] for one in stranger.get(people).json()["results"])
+
+
+def test_each_group_is_a_sample_of_its_own(survey):
+    language = {"key": "l1", "type": "choice", "text": "L1?", "options": ["English", "Korean"], "groups": True}
+    study = survey(with_known_answers(most_sds_below_on_known_answers=1.5) | {"questions": [language]})
+    for l1, count in [("Korean", 5), *[("English", 10)] * 4, ("English", 9)]:
+        study.finish(study.start(background={"l1": l1}).json(), getting_right(count))
+    assert reasons(study) == ["", "", "", "", "", OUTLIER]
+
+
+def test_comprehension_can_be_judged_against_the_sample(survey):
+    document = design(sets=1, exclusion_rules={"most_sds_below_on_comprehension": 1})
+    document["fillers"] = [{"text": "It rained.", "question": "Did it rain?", "question_answer": True}]
+    study = survey(document)
+    for reply in (False, True, True):
+        session = study.start().json()
+        for trial in session["trials"]:
+            study.answer(session, trial["position"], 1, question_answer=reply if "question" in trial else None)
+    assert reasons(study) == ["far below the others on comprehension questions", "", ""]
+
+
+def test_snap_refuses_a_relative_rule(owner):
+    document = design(sets=5, distribution="snap", exclusion_rules={"most_sds_below_on_known_answers": 2})
+    refused = owner.post("/api/experiments/", document, format="json")
+    assert (refused.status_code, "relative to the sample" in refused.text) == (400, True)

@@ -82,7 +82,9 @@ def _draw_lines(canvas: Canvas, series: Series, places: list[float], y: Placing,
 
 
 @chart
-def ranked_chart(canvas: Canvas, points: Sequence[Point], x_title: str, axis: Axis, reference: float) -> None:
+def ranked_chart(
+    canvas: Canvas, points: Sequence[Point], x_title: str, axis: Axis, reference: float, legend_name: str = ""
+) -> None:
     """Many values from lowest to highest, with any intervals. The legend names the highlighted ones, in that order."""
     (panel,) = upright_panels(canvas, [""], axis, reference)
     ranked = sorted(((point.value, point) for point in points if point.value), key=lambda pair: pair[0].estimate)
@@ -99,7 +101,9 @@ def ranked_chart(canvas: Canvas, points: Sequence[Point], x_title: str, axis: Ax
         for x, value, point in shown:
             canvas.mark(x, panel.y(value.estimate), pen, size, point.label)
     canvas.paragraph(x_title, panel.left, centred=True)
-    legend(canvas, [(", ".join(point.label for _, _, point in highlighted), canvas.pen(1))], with_lines=False)
+    if highlighted:
+        names = legend_name or ", ".join(point.label for _, _, point in highlighted)
+        legend(canvas, [(names, canvas.pen(1))], with_lines=False)
 
 
 @chart
