@@ -9,6 +9,7 @@ import pandas as pd
 from experiments.tasks import YesNo
 
 from .answer_kinds import analyse_portion
+from .baselines import baselines, filler_rows
 from .comparisons import holm
 from .covariate_scatters import scatters_of
 from .exact import claims_test
@@ -93,12 +94,14 @@ def analyse_claims(
         if progress:
             progress((len(contrasts) + share_of_portion) / len(portions))
 
+    fillers = filler_rows(table, layout)
     for portion in portions:
-        contrasts.append(analyse_portion(portion, smallest_effect, report))
+        analysed = analyse_portion(portion, smallest_effect, report)
+        contrasts.append(replace(analysed, baselines=baselines(fillers, portion.rows, layout, portion.answer_scale)))
         scatters += scatters_of(portion, contrasts[-1], is_named=len(portions) > 1)
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
-    items, item_lists = describe_items(table, claims, layout)
+    items, item_lists, item_scatters = describe_items(table, claims, layout)
     if progress:  # A flat list may have had no portion to report on.
         progress(1)
     return Result(
@@ -109,9 +112,9 @@ def analyse_claims(
         smallest_effect=smallest_effect,
         tally=tally,
         designs=designs_of(table, claims, layout),
-        scatters=scatters,
         items=items,
         item_lists=item_lists,
+        scatters=scatters + item_scatters,
     )
 
 

@@ -43,8 +43,10 @@ def models_for(name):
 
 def assert_columns_agree(values, expected):
     for key, column in expected.items():
-        ours = [value and getattr(value, key) for value in values]
-        assert ours == pytest.approx(column, rel=0.02 if key in ("df", "p") else 0.004, abs=0.002), key
+        assert [value is None for value in values] == [number is None for number in column]
+        ours = [getattr(value, key) for value in values if value]
+        theirs = [number for number in column if number is not None]
+        assert ours == pytest.approx(theirs, rel=0.02 if key in ("df", "p") else 0.004, abs=0.002), key
 
 
 def assert_agrees(models, case):
@@ -70,7 +72,8 @@ def assert_agrees(models, case):
 
     for ours, theirs in zip(models, case["compared"], strict=False):
         assert (ours.aic, ours.bic) == pytest.approx((theirs["aic"], theirs["bic"]), abs=0.002)
-        assert (ours.comparison and ours.comparison.p) == pytest.approx(theirs["p"], rel=0.005)
+        if ours is not model:
+            assert ours.comparison.p == pytest.approx(theirs["p"], rel=0.005)
 
 
 @pytest.mark.parametrize("name", STORED)
