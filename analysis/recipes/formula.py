@@ -82,5 +82,5 @@ def _description(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -
     assert judgments.joined is not None
     if not prepared.given.equals(judgments.joined["response"]):  # The items' table is of the judgments.
         return result
-    items, item_lists = describe_items(table[table.index.isin(prepared.rows.index)], claims, layout)
-    return replace(result, items=items, item_lists=item_lists)
+    found = describe_items(table[table.index.isin(prepared.rows.index)], claims, layout)
+    return replace(result, items=found.items, item_lists=found.lists)

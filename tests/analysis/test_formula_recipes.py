@@ -15,6 +15,7 @@ from analysis.jobs.running import run_job
 from analysis.stats.results import Result
 from analysis.words.model_paragraphs import model_paragraphs
 
+from ..conftest import needs
 from ..stats.data import FOLDER
 from ..studies import GAP, design, sets_of
 from .real_r import has_r
@@ -59,7 +60,7 @@ class Modelled:
 
 
 @pytest.fixture
-def check_in_r(tmp_path, needs):
+def check_in_r(tmp_path):
     def check(modelled, same_names=True):
         needs(has_r(), "needs R with lmerTest, ordinal and emmeans")
         (tmp_path / "analysis.R").write_text(modelled.script)

@@ -15,6 +15,7 @@ from analysis.stats.mixed.reporting import ModelRequest, describe_models, fit_mo
 from analysis.stats.mixed.tukey import tukey_critical, tukey_p
 
 from ..analysis.real_r import has_r
+from ..conftest import needs
 from .data import FOLDER, data_of
 
 DATA = data_of("emmeans")
@@ -81,7 +82,7 @@ def test_agrees_with_what_r_gave(name):
     assert_agrees(models_for(name), STORED[name])
 
 
-def test_agrees_with_r_itself(needs):
+def test_agrees_with_r_itself():
     needs(has_r(), "needs R with lmerTest, ordinal and emmeans")
     quick_cases = ["linear", "empty_cell"]  # R takes a minute over the rest.
     ended = subprocess.run(
