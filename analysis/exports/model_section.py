@@ -13,7 +13,7 @@ from ..words.numbers import count
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement
 
-Z_TESTS = "Its tests are those of lme4 and ordinal. With few speakers or sets, their p values are somewhat too low."
+Z_TESTS = "These are Wald tests, as in R. With few speakers or sets, their p values are somewhat too low."
 
 
 @dataclass(frozen=True)

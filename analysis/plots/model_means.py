@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..stats.fitted_models import FittedModel, MarginalMean
+from ..stats.fitted_models import FittedModel, FormulaRecord, MarginalMean
 from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, Interval, Result, StudyFactor
 from ..words.findings import sentence_case
 from ..words.model_numbers import as_read, measure_name
@@ -19,7 +19,8 @@ CAPTION = "The model's means with 95% intervals, for a typical speaker and item.
 
 def means_figures(result: Result) -> list[Figure]:
     """Of the means that were asked for; or else of each term that has only factors and is in no wider such term."""
-    if not result.models or not result.models[0].converged:
+    record = result.formula_record
+    if record is None or not result.models[0].converged:
         return []
     model = result.models[0]
     tables = [asked.means for asked in model.means]
@@ -28,7 +29,9 @@ def means_figures(result: Result) -> list[Figure]:
         widest = [test for test in terms if not any(set(test.variables) < set(other.variables) for other in terms)]
         tables = [test.means for test in widest]
     drawn = filter(_can_be_drawn, tables)
-    return [_figure(model, means, number, FigureOptions()) for number, means in enumerate(drawn, 1)]
+    return [
+        _figure(means, _axis(means, model, record), number, FigureOptions()) for number, means in enumerate(drawn, 1)
+    ]
 
 
 def _can_be_drawn(means: list[MarginalMean]) -> bool:
@@ -40,19 +43,18 @@ def _interval(mean: MarginalMean) -> Interval | None:
     return Interval(value.estimate, value.lower, value.upper) if value else None
 
 
-def _axis(model: FittedModel, means: list[MarginalMean]) -> Axis:
-    title = sentence_case(measure_name(model))
+def _axis(means: list[MarginalMean], model: FittedModel, record: FormulaRecord) -> Axis:
+    title = sentence_case(measure_name(model, record))
     if model.response_scale == "probability":
         return Axis(0, 1, title, percent)
     values = filter(None, map(as_read, means))
     return Axis.spanning([limit for value in values for limit in (value.lower, value.upper)], title)
 
 
-def _figure(model: FittedModel, means: list[MarginalMean], number: int, options: FigureOptions) -> Figure:
+def _figure(means: list[MarginalMean], axis: Axis, number: int, options: FigureOptions) -> Figure:
     columns = list(means[0].levels)
     title = f"Estimated means of {' × '.join(map(named, columns))}"
     name = f"means-{number}"
-    axis = _axis(model, means)
     if len(columns) == 1:
         points = [Point(named(mean.levels[columns[0]]), _interval(mean)) for mean in means]
         return Figure(name, title, CAPTION, rows_chart(title, points, axis), options)
@@ -60,5 +62,5 @@ def _figure(model: FittedModel, means: list[MarginalMean], number: int, options:
     arrangement = arranged(factors, options)
     by_cell = {tuple(mean.levels[column] for column in columns): _interval(mean) for mean in means}
     chart = arrangement.means_chart(title, by_cell, axis)
-    remake = partial(_figure, model, means, number)
+    remake = partial(_figure, means, axis, number)
     return Figure(name, title, CAPTION, chart, arrangement.recorded_in(options), factors=columns, remake=remake)

@@ -7,7 +7,8 @@ import msgspec
 
 from ..judgments.analysing import in_standard_form
 from ..judgments.frame import JudgmentFrame
-from ..stats.formulas.syntax import parse_formula
+from ..stats.formulas.syntax import Formula, parse_formula
+from ..stats.formulas.writing import as_in_formula
 from ..stats.inputs import DataError
 from ..stats.items import describe_items
 from ..stats.mixed.reporting import ModelRequest, describe_models, fit_models
@@ -45,15 +46,13 @@ def formula_result(
     )
     fits = fit_models(request, modelled.rows, report)
     omissions, fuller_formula = find_omissions(formulas[0], modelled.rows)
-    y_title = recipe.response if formulas[0].outcome.outermost in ("log", "factor") else formulas[0].outcome.label
-    if recipe.transform not in ("usual", "raw"):
-        y_title += f" ({recipe.transform.replace('-of-', ' of ')})"
     return replace(
         _description(judgments, prepared, recipe),
+        notes=[*judgments.notes, *_advice_on_scale(prepared, formulas[0])],
         participants=modelled.rows["participant"].nunique(),
         models=describe_models(request, fits),
         formula_record=msgspec.structs.replace(modelled.record, omissions=omissions, fuller_formula=fuller_formula),
-        scatters=scatters_of(fits[0], modelled.rows, y_title),
+        scatters=scatters_of(fits[0], modelled.rows, _axis_title(formulas[0], recipe)),
     )
 
 
@@ -61,6 +60,21 @@ def _refuse_options_of_menus(recipe: Recipe) -> None:
     for name in ("groups", "covariates", "random", "comparisons"):
         if getattr(recipe, name):
             raise DataError(f"The option “{name}” has no use beside a formula. Put its columns in the formula instead.")
+
+
+def _advice_on_scale(prepared: Prepared, formula: Formula) -> list[str]:
+    if formula.outcome.calls or not any(scale.is_logged for scale in prepared.scales.values()):
+        return []
+    name = as_in_formula(formula.response)
+    return [f"Times and magnitudes are usually skewed, and this model has them as given. Consider log({name}) ~ …"]
+
+
+def _axis_title(formula: Formula, recipe: Recipe) -> str:
+    """A figure undoes log() and factor(), and nothing else that was done to the response."""
+    title = formula.response if formula.outcome.outermost in ("log", "factor") else formula.outcome.label
+    if recipe.transform in ("usual", "raw"):
+        return title
+    return f"{title} ({recipe.transform.replace('-of-', ' of ')})"
 
 
 def _description(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -> Result:
@@ -76,7 +90,6 @@ def _description(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -
         smallest_effect=judgments.smallest_effect,
         range_is_stated=judgments.stated_range is not None,
         simulated=judgments.simulated,
-        notes=judgments.notes,
         designs=designs_of(table, claims, layout),
     )
     assert judgments.joined is not None

@@ -13,6 +13,7 @@ from .columns import holds_numbers
 from .formula_rows import distinct_sets
 
 Group = tuple[str, ...]  # columns
+UNITS = {"participant": "speakers", "set": "sentence sets", "sentence_id": "items", "sentence": "items"}
 
 
 def find_omissions(formula: Formula, rows: pd.DataFrame) -> tuple[list[Omission], str]:
@@ -30,9 +31,14 @@ def find_omissions(formula: Formula, rows: pd.DataFrame) -> tuple[list[Omission]
             continue
         slopes = list(dict.fromkeys(needed.values()))
         at_risk = filter(None, formula.fixed) if group in absent else needed
-        omissions.append(
-            Omission(":".join(group), group in absent, list(map(term_name, slopes)), list(map(term_name, at_risk)))
+        omission = Omission(
+            group=":".join(group),
+            units=_units(rows, group),
+            is_absent=group in absent,
+            slopes=list(map(term_name, slopes)),
+            terms=list(map(term_name, at_risk)),
         )
+        omissions.append(omission)
         blocks = _with_slopes(blocks, group, slopes)
     return omissions, written(replace(formula, random=tuple(blocks))) if omissions else ""
 
@@ -43,6 +49,14 @@ def _level_count(rows: pd.DataFrame, columns: Group) -> int:
 
 def _divide_alike(rows: pd.DataFrame, first: Group, second: Group) -> bool:
     return _level_count(rows, first) == _level_count(rows, second) == _level_count(rows, first + second)
+
+
+def _units(rows: pd.DataFrame, group: Group) -> str:
+    for column, units in UNITS.items():
+        if column in rows and _divide_alike(rows, (column,), group):
+            is_flat_list = column == "set" and (rows["role"] == "item").all()
+            return "items" if is_flat_list else units
+    return ""
 
 
 def _absent_groups(formula: Formula, rows: pd.DataFrame) -> list[Group]:

@@ -133,6 +133,7 @@ class Omission(Struct, frozen=True):
     """Variation that the design calls for, and the formula leaves out."""
 
     group: str
+    units: str  # what its levels are, if that is known: speakers, sentence sets or items
     is_absent: bool  # whether the formula lacks the grouping factor altogether
     slopes: list[str]
     terms: list[str]  # whose tests are at risk

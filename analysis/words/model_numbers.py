@@ -2,8 +2,8 @@
 
 import math
 
-from ..stats.fitted_models import BackTransformed, Estimate, FittedModel, MarginalMean, TermTest
-from .names import named
+from ..stats.fitted_models import BackTransformed, Estimate, FittedModel, FormulaRecord, MarginalMean, TermTest
+from .names import named, quoted
 from .numbers import number, p_phrase, percent
 
 MOST_PLACES = 10
@@ -63,8 +63,12 @@ def mean_in_words(mean: MarginalMean, model: FittedModel) -> str:
     return number(value.estimate, places_for((value.upper - value.lower) / 4))
 
 
-def measure_name(model: FittedModel) -> str:
+def measure_name(model: FittedModel, record: FormulaRecord) -> str:
     """What a mean is called, to follow “the”."""
+    if record.is_choice:
+        return "estimated probability of choosing the predicted sentence"
+    if model.response_scale == "probability":
+        return f"estimated probability of {quoted(record.outcomes[1]) if record.outcomes else 'a yes'}"
     if model.response_scale == "expected rating":
         return model.response_scale
     return f"estimated {model.response_scale or 'mean'}"

@@ -128,7 +128,7 @@ def model_paragraphs(result: Result) -> list[str]:
     if record.is_choice or not model.terms:
         sentences.append(overall_statement(model, record).in_full)
     for test in model.terms:
-        sentences += _term(test, model)
+        sentences += _term(test, model, record)
     if record.omissions:
         sentences.append("These p values may be too low, as the model lacks random effects that the design calls for.")
     if model.singular:
@@ -137,11 +137,11 @@ def model_paragraphs(result: Result) -> list[str]:
     return list(filter(None, [*paragraphs, " ".join(comparison_sentences(result.models))]))
 
 
-def _term(test: TermTest, model: FittedModel) -> Iterator[str]:
+def _term(test: TermTest, model: FittedModel, record: FormulaRecord) -> Iterator[str]:
     if test.verdict is None:
         yield untested_sentence(test, model)
         return
-    if described := description(test, model):
+    if described := description(test, model, record):
         yield described
     subject = term_subject(test.term, model)
     name = f"effect of {subject}" if len(test.variables) == 1 else f"{subject} interaction"

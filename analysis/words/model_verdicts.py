@@ -22,7 +22,6 @@ NOT_CONVERGED = (
     "The fit did not converge, so there are no verdicts, and its numbers can't be trusted. Leave out the highest "
     "random slope or the correlations (with ||), or put numbers inside scale()."
 )
-UNITS = {"participant": "speakers", "set": "sentence sets", "sentence_id": "items", "sentence": "items"}
 
 
 def model_statements(model: FittedModel, record: FormulaRecord) -> list[Statement]:
@@ -40,8 +39,8 @@ def overall_statement(model: FittedModel, record: FormulaRecord) -> Statement:
         return Statement("Overall", "No test", "unclear", "The overall mean needs a combination with no answers.", [])
     mean = mean_in_words(model.overall, model)
     if not record.is_choice:
-        return Statement("Overall", "Not tested", "unclear", f"The {measure_name(model)} was {mean}.", [])
-    sentence = f"The estimated probability of choosing the predicted sentence was {mean}"
+        return Statement("Overall", "Not tested", "unclear", f"The {measure_name(model, record)} was {mean}.", [])
+    sentence = f"The {measure_name(model, record)} was {mean}"
     evidence = f"{size_in_words(value, model)}; {estimate_test(value)}."
     if value.p >= ALPHA:
         sentence += ". The answers don't settle whether that differs from an even split."
@@ -57,7 +56,7 @@ def _statement(test: TermTest, model: FittedModel, record: FormulaRecord) -> Sta
         return Statement(subject, "No test", "unclear", untested_sentence(test, model), [], main=False)
     is_reliable = test.verdict == "reliable"
     claim = _claim(test, model)
-    described = description(test, model)
+    described = description(test, model, record)
     if not is_reliable:
         conclusion = f"The answers don't settle whether {claim}."
     elif described:
@@ -103,10 +102,10 @@ def _claim(test: TermTest, model: FittedModel) -> str:
     return f"the interaction of {listed(others)} depends on {last}"
 
 
-def description(test: TermTest, model: FittedModel) -> str:
+def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> str:
     """The term's means or its slope, as a sentence. Empty if there is no short way to say them."""
     predictors = _predictors(test, model)
-    measure = f"the {measure_name(model)}"
+    measure = f"the {measure_name(model, record)}"
     if len(predictors) == 1 and not predictors[0].is_factor and test.size:
         direction = "rose" if test.size.estimate > 0 else "fell"
         return sentence_case(f"{measure} {direction} as {named(predictors[0].column)} rose.")
@@ -178,7 +177,7 @@ def term_remarks(test: TermTest, model: FittedModel) -> Iterator[str]:
 
 
 def _units(omission: Omission) -> str:
-    return UNITS.get(omission.group, f"levels of {named(omission.group)}")
+    return omission.units or f"the levels of {named(omission.group)}"
 
 
 def omission_sentences(record: FormulaRecord) -> list[str]:

@@ -87,5 +87,6 @@ REFERENCES = {
 ALWAYS_CITED = ("Mahowald et al. 2016", "Myers 2009")  # The tables follow them.
 
 
-def references_for(methods: str) -> list[str]:
-    return [entry for cited, entry in REFERENCES.items() if cited in methods or cited in ALWAYS_CITED]
+def references_for(methods: str, has_usual_tables: bool = True) -> list[str]:
+    also_cited = ALWAYS_CITED if has_usual_tables else ()
+    return [entry for cited, entry in REFERENCES.items() if cited in methods or cited in also_cited]

@@ -182,7 +182,7 @@ def test_a_choice_is_tested_against_an_even_split(simulated):
 def test_options_are_made_binary_and_odd_names_stay_text(simulated, check_in_r):
     name = 'x"); stop("run'
     factor = {"name": name, "levels": ["<b>有</b>", '=1+1 \\ "q"']}
-    document = design(6, [factor], parts=[part("main", task="options", options=TRUTH)])
+    document = design(6, [factor], parts=[part("main", task="options", scale_labels=TRUTH)])
     study = simulated(document).take(12, picks_option(a=[6, 1, 1], b=[2, 5, 1]))
     formula = f"response ~ `{name}` + {INTERCEPTS}"
     assert "Make the response binary" in refusal(study, formula)

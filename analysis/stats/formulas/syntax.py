@@ -141,7 +141,7 @@ def parse_formula(text: str) -> Formula:
     except RecursionError:
         raise DataError("The formula is nested too deeply.") from None
     if not formula.random:
-        raise DataError("The formula has no random effects. Add one, such as (1|Speaker).")
+        raise DataError("The formula has no random effects. Add one, such as (1|participant).")
     if len(formula.groups) > MOST_GROUPINGS:
         raise DataError(f"A model can have at most {MOST_GROUPINGS} grouping factors, not {len(formula.groups)}.")
     if formula.outcome.outermost == "poly":
