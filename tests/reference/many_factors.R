@@ -26,6 +26,9 @@ answer <- function(model) {
     sd = lapply(VarCorr(fit), function(block) as.list(attr(block, "stddev"))),
     first_level = lapply(ranef(fit), function(effects) as.list(effects[1, , drop = FALSE]))
   )
+  if (model$family == "binomial" && isSingular(fit)) {  # Take the variances as known, as lme4 does from 2.0 on.
+    found$se <- as.list(sqrt(diag(vcov(fit, use.hessian = FALSE))))
+  }
   if (model$family == "gaussian") {
     found$df <- as.list(table[, "df"])
     found$residual_sd <- sigma(fit)

@@ -96,9 +96,9 @@ def _lay_out_terms(groupings: list[Grouping], sizes: list[int]) -> _RandomLayout
 
 def _slots(narrow_offsets: list[int], islands: int) -> np.ndarray:
     """Each island has an equal share of every narrow term's effects."""
+    if islands == 1:
+        return np.arange(narrow_offsets[0], narrow_offsets[-1])[None]
     shares = [np.arange(start, stop).reshape(islands, -1) for start, stop in pairwise(narrow_offsets)]
-    if not shares:
-        return np.zeros((islands, 0), np.int64)
     return np.concatenate(shares, axis=1)
 
 

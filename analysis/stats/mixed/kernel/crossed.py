@@ -26,6 +26,7 @@ from .native import (
     cholesky_invert,
     cholesky_solve,
     compiled,
+    inlined,
     mirror,
     multiply_into,
     subtract_gram,
@@ -85,12 +86,10 @@ def weighted_products(problem: FittingProblem, weights: Array) -> Blocks:
                     table[island_level[row], wide_level[row]] += weighted[row] * z[other, row]
             else:
                 _add_narrow_products(problem, narrow, term, other, weighted)
-    for island in range(problem.islands):
-        mirror(narrow[island])
     return Blocks(wide, narrow, cross)
 
 
-@compiled
+@inlined
 def _add_narrow_products(problem: FittingProblem, narrow: Array, term: int, other: int, weighted: Array) -> None:
     """Fill in T for two narrow terms, given the first one's weighted column."""
     down = first_slot(problem, term)
@@ -104,12 +103,16 @@ def _add_narrow_products(problem: FittingProblem, narrow: Array, term: int, othe
         for island in range(problem.islands):
             for index in range(levels):
                 narrow[island, down + index, across + index] = sums[island * levels + index]
+                narrow[island, across + index, down + index] = sums[island * levels + index]
     else:
         own_level = problem.island_level[problem.factor[term]]
         other_level = problem.island_level[problem.factor[other]]
         for row in range(len(z)):
             island = level[row] // levels
-            narrow[island, down + own_level[row], across + other_level[row]] += weighted[row] * z[row]
+            own_slot = down + own_level[row]
+            other_slot = across + other_level[row]
+            narrow[island, own_slot, other_slot] += weighted[row] * z[row]
+            narrow[island, other_slot, own_slot] = narrow[island, own_slot, other_slot]
 
 
 @compiled
@@ -142,7 +145,7 @@ def quadratic_forms(problem: FittingProblem, matrix: Blocks) -> Array:
     return forms
 
 
-@compiled
+@inlined
 def _by_level(problem: FittingProblem, matrix: Blocks, term: int, other: int) -> Array:
     """Each level's entry for two terms of one factor."""
     if term < problem.wide_terms:
@@ -214,7 +217,7 @@ def factorise(problem: FittingProblem, products: Blocks, root: Array) -> Factori
     return Factorisation(products, root, whitener, coupling, reduced, schur, half_log_determinant)
 
 
-@compiled
+@inlined
 def _add_to_narrow(problem: FittingProblem, target: Array, sign: float, cross: Array, effects: Array) -> None:
     """Carry the wide part of the effects across to the narrow part of the target."""
     width = problem.offsets[1] // problem.islands
@@ -226,7 +229,7 @@ def _add_to_narrow(problem: FittingProblem, target: Array, sign: float, cross: A
                 target[places[slot]] += sign * dot(values, cross[term, slot, island * width :])
 
 
-@compiled
+@inlined
 def _add_to_wide(problem: FittingProblem, target: Array, sign: float, cross: Array, effects: Array) -> None:
     width = problem.offsets[1] // problem.islands
     for term in range(len(cross)):
@@ -237,7 +240,7 @@ def _add_to_wide(problem: FittingProblem, target: Array, sign: float, cross: Arr
                 add_scaled(values, sign * effects[places[slot]], cross[term, slot, island * width :])
 
 
-@compiled
+@inlined
 def _add_blocks_times(problem: FittingProblem, target: Array, stack: Array, effects: Array) -> None:
     for row in range(len(stack)):
         values = term_of(problem, target, row)
@@ -284,7 +287,7 @@ def solve(problem: FittingProblem, factorisation: Factorisation, vector: Array) 
     return out
 
 
-@compiled
+@inlined
 def times_posterior(problem: FittingProblem, factorisation: Factorisation, vector: Array) -> Array:
     """N vector, where N = Λ H⁻¹ Λᵀ is the covariance of the random effects given the data."""
     solved = solve(problem, factorisation, times_root_transposed(problem, factorisation.root, vector))

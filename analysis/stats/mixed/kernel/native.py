@@ -33,6 +33,12 @@ def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
+    """The same, for a short function that takes the problem. Passing its hundred-odd words can outlast the work."""
+    options: dict[str, Any] = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
 def entry_point[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code in the user's cache folder."""
     config: Any = numba.config

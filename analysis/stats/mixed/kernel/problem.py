@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import add_by_level, add_scaled
-from .native import Array, Index, compiled
+from .native import Array, Index, compiled, inlined
 
 
 class FittingProblem(NamedTuple):
@@ -69,7 +69,7 @@ def add_to_rows(problem: FittingProblem, effects: Array, rows: Array) -> None:
             rows[row] += z[row] * values[level[row]]
 
 
-@compiled
+@inlined
 def sum_by_level(problem: FittingProblem, rows: Array) -> Array:
     """Zᵀ rows."""
     sums = np.zeros(problem.offsets[-1])
@@ -78,7 +78,7 @@ def sum_by_level(problem: FittingProblem, rows: Array) -> Array:
     return sums
 
 
-@compiled
+@inlined
 def times_root(problem: FittingProblem, root: Array, effects: Array) -> Array:
     """Λ effects."""
     out = np.zeros(len(effects))
@@ -87,7 +87,7 @@ def times_root(problem: FittingProblem, root: Array, effects: Array) -> Array:
     return out
 
 
-@compiled
+@inlined
 def times_root_transposed(problem: FittingProblem, root: Array, effects: Array) -> Array:
     out = np.zeros(len(effects))
     for row, column in problem.entries:
