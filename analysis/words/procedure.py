@@ -39,7 +39,9 @@ class PartRecord:
     trials: int  # for one participant
     pool: dict[Role, int]  # on one list, before any sampling
     media: list[str]  # as in “an image”
+    has_media_throughout: bool
     has_contexts: bool
+    has_lists: bool  # If so, other participants' pools hold other sentences.
 
 
 @dataclass(frozen=True)

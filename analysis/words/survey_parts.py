@@ -27,6 +27,8 @@ def _contents(part: PartRecord, noun: str) -> str:
     if part.trials == sum(part.pool.values()):
         return pool
     sample = f"{count(part.trials, 'trial')}, sampled in rotation from {pool}"
+    if part.has_lists:
+        sample += " on their list"
     return f"{sample}, with no test item repeated from an earlier part" if part.settings.fresh else sample
 
 
@@ -102,7 +104,8 @@ def _part(part: PartRecord, earlier: PartRecord | None, noun: str, is_alone: boo
     else:
         yield from _asked(part.asking, noun)
     if part.media:
-        yield f"Some or all items came with {listed(part.media, 'or')}."
+        which = "Each item" if part.has_media_throughout else "Some items"
+        yield f"{which} came with {listed(part.media, 'or')}."
     yield from _steps(settings, part.has_contexts, noun)
     yield from _answering(part)
 

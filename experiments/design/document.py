@@ -84,6 +84,13 @@ class Sentence(Strict, frozen=True, omit_defaults=True):
         return self.text or self.audio or self.video or self.image
 
     @property
+    def caption_with_image(self) -> str:
+        """For examples, since a set may pair one sentence with several pictures."""
+        if self.image and self.image != self.caption:
+            return f"{self.caption} [{self.image}]"
+        return self.caption
+
+    @property
     def appearance(self) -> tuple[str, ...]:
         return (self.text, self.context, self.audio, self.image, self.video)
 
@@ -284,6 +291,19 @@ class Design(Strict, frozen=True, kw_only=True):
         """That of the first part with this contrast, or this list of items."""
         holder = next((part for part in self.parts if content in part.contents), None)
         return self.task_of(holder) if holder else self.main_task
+
+    def can_meet(self, one: Part, other: Part) -> bool:
+        """Whether some participant gets both."""
+        if not one.group or not other.group or one.group == other.group:
+            return True
+        return (one.group in self.groups) != (other.group in self.groups)
+
+    def left_out_by(self, part: Part) -> list[Part]:
+        """The earlier parts whose trials this one must not repeat."""
+        if not part.fresh:
+            return []
+        earlier = self.parts[: self.parts.index(part)]
+        return [other for other in earlier if set(other.contents) == set(part.contents) and self.can_meet(other, part)]
 
     def items_under(self, key: str) -> list[Item]:
         return getattr(self, key)

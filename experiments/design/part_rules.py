@@ -90,9 +90,16 @@ def _check_contents(design: Design, part: Part) -> None:
         if name in contrasts and design.task_for(name).sizes != design.task_of(part).sizes:
             raise ValidationError(f"Another part shows “{name}” in another way. Use a copy of the contrast.")
     if part.fresh:
+        left_out = design.left_out_by(part)
         earlier = design.parts[: design.parts.index(part)]
-        namesakes = [other for other in earlier if set(other.contents) == set(part.contents)]
-        if not namesakes or not all(other.sample for other in namesakes):
+        contents = set(part.contents)
+        similar = [other for other in earlier if other.sample and contents & set(other.contents)]
+        if not left_out and similar and set(similar[-1].contents) != contents:
+            raise ValidationError(
+                f"To leave out what “{similar[-1].name}” sampled, this part needs the same contents: "
+                f"{', '.join(similar[-1].contents)}."
+            )
+        if not left_out or not all(other.sample for other in left_out):
             raise ValidationError("To leave out what was seen, earlier parts with the same contents need a sample.")
 
 
