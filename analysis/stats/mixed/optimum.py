@@ -23,7 +23,7 @@ def _blas() -> Any:
 
 def one_thread(problem: FittingProblem) -> AbstractContextManager[Any]:
     """BLAS threads only slow matrices this small, and would take cores from the web server."""
-    may_start_threads = problem.slots.shape[1] > 32 or problem.slots.size * problem.offsets[1] > 4000
+    may_start_threads = problem.slots.shape[1] > 16 or problem.slots.size * problem.offsets[1] > 4000
     if may_start_threads:
         return _blas().limit(limits=1)
     return nullcontext()
