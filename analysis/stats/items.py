@@ -222,12 +222,13 @@ def _item_list(items: ItemRows, results: list[ItemResult], layout: Layout) -> It
     role = "item" if "item" in roles else "target"
     scores = items.scores[np.array(roles) == role]
     groups = {group for item in results for group in item.by_group}
-    flat_rows = items.rows[items.rows["role"] == role] if role == "item" else items.rows.head(0)
+    own_rows = items.rows[items.rows["role"] == role] if "role" in items.rows else items.rows
+    flat_rows = own_rows if role == "item" else items.rows.head(0)
     return ItemList(
         parts=[part.name for part in items.parts],
         answer_scale=items.scale,
         role=role,
-        participants=items.rows.loc[items.rows["role"] == role, "participant"].nunique(),
+        participants=own_rows["participant"].nunique(),
         reliability=reliability(scores),
         correlations=_correlations([item for item in results if item.role == role], scores["mean"]),
         groups=[group for grouping in layout.groupings for group in grouping.levels if group in groups],
