@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from experiments.design.document import Role
 from experiments.design.materials import Materials, PartMaterials
+from experiments.design.outline import can_meet
 from experiments.design.questions import worded_questions
 from experiments.models import Experiment
 from experiments.tasks import Task
@@ -71,7 +72,7 @@ def _of_people(experiment: Experiment) -> Iterator[OfferedColumn]:
         if question.type == "number":
             yield OfferedColumn(name, question.text, "participant", is_number=True)
         elif question.type == "yes-no":
-            yield _with_values(name, f"{question.text} (1 for yes, 0 for no)", "participant", (0, 1))
+            yield _with_values(name, question.text, "participant", ("True", "False"))
         elif question.type == "choice":
             options = experiment.questionnaire.options_ever_offered(question.key)
             yield _with_values(name, question.text, "participant", options)
@@ -95,6 +96,12 @@ def _judged_parts(materials: Materials) -> list[PartMaterials]:
     return [part for part in materials.parts if any(one.source.role != Role.PRACTICE for one in part.stimuli)]
 
 
+def _can_repeat(materials: Materials, one: PartMaterials, other: PartMaterials) -> bool:
+    """Whether someone can judge the same item in both."""
+    is_fresh = one in materials.chain_up_to(other) or other in materials.chain_up_to(one)
+    return not is_fresh and can_meet(materials.design, one.settings, other.settings)
+
+
 def _of_answers(materials: Materials) -> Iterator[OfferedColumn]:
     parts = _judged_parts(materials)
     yield _answered_by("response", "The answer to the main question.", [part.task for part in parts])
@@ -107,12 +114,14 @@ def _of_answers(materials: Materials) -> Iterator[OfferedColumn]:
         tasks = [part.follow_up_tasks[key] for part in parts if key in part.follow_up_tasks]
         yield _answered_by(f"reply_{key}", prompt, tasks)
     for part in parts:
-        elsewhere = {one.key for other in parts if other is not part for one in other.stimuli}
-        if any(stimulus.key in elsewhere for stimulus in part.stimuli):
+        keys = {stimulus.key for stimulus in part.stimuli}
+        sharing = [other for other in parts if other is not part and any(one.key in keys for one in other.stimuli)]
+        if sharing:
             name = part.settings.name
             meaning = f"The same person's answer to the same item in “{name}”."
             column = _answered_by(f"response_{name}", meaning, [part.task])
-            yield replace(column, describes="trial" if column.is_number else "nothing")
+            can_be_filled = any(_can_repeat(materials, part, other) for other in sharing)
+            yield replace(column, describes="trial" if column.is_number and can_be_filled else "nothing")
 
 
 def _survey_columns(experiment: Experiment) -> list[OfferedColumn]:

@@ -35,7 +35,7 @@ def _groupings(materials: Materials) -> list[Predictor]:
     design = materials.design
     levels = {}
     if question := design.grouping_question:
-        name = f"about_{question.key}" if question.options else "asked_group"  # A yes is 1 in the question's column.
+        name = f"about_{question.key}" if question.options else "asked_group"  # The question's own has True for yes.
         levels[name] = materials.asked_groups
     if design.groups:
         levels["assigned_group"] = design.groups
@@ -61,9 +61,10 @@ def _of_contrast(experiment: Experiment, contrast: ContrastMaterials) -> list[Pr
         del predictors[0]  # The choice is the response.
     parts = parts_with(materials, contrast)
     for_everyone = [part.settings.name for part in parts if not part.settings.group]
-    if len(for_everyone) == len(parts) > 1 and len({part.task for part in parts}) == 1:
+    is_on_one_scale = len({part.task for part in parts}) == 1
+    if is_on_one_scale and len(for_everyone) == len(parts) > 1:
         predictors.append(Predictor(survey_column("part", columns), for_everyone, True, True))
-    if len(parts) > 1 or not any(part.settings.group for part in parts):
+    if is_on_one_scale and (for_everyone or len(parts) > 1):
         predictors += _groupings(materials)
     return [predictor for predictor in predictors if len(predictor.levels) > 1]
 
