@@ -14,12 +14,14 @@ AS_TYPED = r"""as_typed <- function(text) sub("^'('*[-=+@\t\r\n\uff1d\uff0b\uff0
 
 
 def is_plain_name(name: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name)) and not RESERVED_WORD.fullmatch(name)
+    return bool(re.fullmatch(r"[A-Za-z][A-Za-z0-9_.]*", name)) and not RESERVED_WORD.fullmatch(name)
 
 
 def column(name: str) -> str:
     """One of `d`'s, as R source."""
-    return f"d${name}" if is_plain_name(name) else f"d[[{literal(name)}]]"
+    if is_plain_name(name):
+        return f"d${name}"
+    return f"d[[{literal(name)}]]"
 
 
 def preparation_lines(

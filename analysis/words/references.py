@@ -6,6 +6,10 @@ REFERENCES = {
         "Barr, D. J., Levy, R., Scheepers, C. & Tily, H. J. (2013). Random effects structure for confirmatory "
         "hypothesis testing: Keep it maximal. Journal of Memory and Language 68(3), 255–278."
     ),
+    "Bates et al. 2015": (
+        "Bates, D., Mächler, M., Bolker, B. & Walker, S. (2015). Fitting linear mixed-effects models using lme4. "
+        "Journal of Statistical Software 67(1), 1–48."
+    ),
     "Carter et al. 2017": (
         "Carter, A. V., Schnepel, K. T. & Steigerwald, D. G. (2017). Asymptotic behavior of a t-test robust to cluster "
         "heterogeneity. The Review of Economics and Statistics 99(4), 698–709."
@@ -66,6 +70,10 @@ REFERENCES = {
     ),
     "Schall's (1991)": (
         "Schall, R. (1991). Estimation in generalized linear models with random effects. Biometrika 78(4), 719–727."
+    ),
+    "Searle et al. 1980": (
+        "Searle, S. R., Speed, F. M. & Milliken, G. A. (1980). Population marginal means in the linear model: An "
+        "alternative to least squares means. The American Statistician 34(4), 216–221."
     ),
     "Wagenmakers et al. 2012": (
         "Wagenmakers, E.-J., Krypotos, A.-M., Criss, A. H. & Iverson, G. (2012). On the interpretation of removable "
