@@ -81,5 +81,5 @@ def _description(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -
     )
     if recipe.response != "response":
         return result
-    items, item_lists = describe_items(table[table.index.isin(prepared.rows.index)], claims, layout)
+    items, item_lists, _ = describe_items(table[table.index.isin(prepared.rows.index)], claims, layout)
     return replace(result, items=items, item_lists=item_lists)
