@@ -78,7 +78,9 @@ def _filter_faults(row_filter: RowFilter, columns: Columns) -> Iterator[str]:
 
 
 def _response_faults(recipe: Recipe, columns: Columns) -> Iterator[str]:
-    yield from _unknown_values(recipe.response, recipe.yes, columns)
+    is_named_by_formula = recipe.formula and recipe.response == Recipe().response
+    if not is_named_by_formula:
+        yield from _unknown_values(recipe.response, recipe.yes, columns)
     ways = [bool(recipe.yes), recipe.yes_from is not None]
     if recipe.transform == "binary" and sum(ways) != 1:
         yield "To make the response binary, give either the answers that count as 1, or the lowest number that does."
@@ -86,13 +88,15 @@ def _response_faults(recipe: Recipe, columns: Columns) -> Iterator[str]:
         yield "Answers can count as 1 only if the response is made binary."
 
 
-def _formula_faults(text: str, columns: Columns) -> Iterator[str]:
+def _formula_faults(text: str, response: str, columns: Columns) -> Iterator[str]:
     try:
         formula = parse_formula(text)
     except DataError as error:
         yield str(error)
         return
     yield from _unknown(formula.columns, columns)
+    if response not in (Recipe().response, formula.response):
+        yield f"The response is {response}, but the formula starts with {formula.response}. Make them the same."
 
 
 def _means_faults(text: str, columns: Columns) -> Iterator[str]:
@@ -117,13 +121,13 @@ def _faults(recipe: Recipe, columns: Columns) -> Iterator[tuple[str, Iterator[st
             for name, level in condition.items():
                 yield "comparisons", _unknown_values(name, [level], columns)
     if recipe.formula:
-        yield "formula", _formula_faults(recipe.formula, columns)
+        yield "formula", _formula_faults(recipe.formula, recipe.response, columns)
     for name, level in recipe.reference.items():
         yield "reference", _unknown_values(name, [level], columns)
     for means in recipe.means:
         yield "means", _means_faults(means, columns)
     for other in recipe.compare_with:
-        yield "compare_with", _formula_faults(other, columns)
+        yield "compare_with", _formula_faults(other, recipe.response, columns)
 
 
 def faults_of(recipe: Recipe, columns: Columns) -> dict[str, list[str]]:

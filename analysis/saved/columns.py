@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from experiments.design.document import Role
+from experiments.design.document import Design, Part, Role
 from experiments.design.materials import Materials, PartMaterials
-from experiments.design.outline import can_meet
 from experiments.design.questions import worded_questions
 from experiments.models import Experiment
 from experiments.tasks import Task
@@ -96,10 +95,10 @@ def _judged_parts(materials: Materials) -> list[PartMaterials]:
     return [part for part in materials.parts if any(one.source.role != Role.PRACTICE for one in part.stimuli)]
 
 
-def _can_repeat(materials: Materials, one: PartMaterials, other: PartMaterials) -> bool:
+def _can_repeat(design: Design, one: Part, other: Part) -> bool:
     """Whether someone can judge the same item in both."""
-    is_fresh = one in materials.chain_up_to(other) or other in materials.chain_up_to(one)
-    return not is_fresh and can_meet(materials.design, one.settings, other.settings)
+    is_fresh = one in design.left_out_by(other) or other in design.left_out_by(one)
+    return not is_fresh and design.can_meet(one, other)
 
 
 def _of_answers(materials: Materials) -> Iterator[OfferedColumn]:
@@ -120,7 +119,7 @@ def _of_answers(materials: Materials) -> Iterator[OfferedColumn]:
             name = part.settings.name
             meaning = f"The same person's answer to the same item in “{name}”."
             column = _answered_by(f"response_{name}", meaning, [part.task])
-            can_be_filled = any(_can_repeat(materials, part, other) for other in sharing)
+            can_be_filled = any(_can_repeat(materials.design, part.settings, other.settings) for other in sharing)
             yield replace(column, describes="trial" if column.is_number and can_be_filled else "nothing")
 
 

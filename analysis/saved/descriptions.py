@@ -46,7 +46,9 @@ def _filter_words(row_filter: RowFilter) -> str:
 
 
 def _response_words(recipe: Recipe) -> str:
-    words = f"{recipe.response}, {TRANSFORMS[recipe.transform]}"
+    words = TRANSFORMS[recipe.transform]
+    if not recipe.formula:  # A formula names its own.
+        words = f"{recipe.response}, {words}"
     if recipe.yes:
         return f"{words}, with {_any_of(recipe.yes)} as 1"
     if recipe.yes_from is not None:
@@ -69,6 +71,8 @@ def _comparison_words(comparison: PlannedComparison) -> str:
 def _of_formula(recipe: Recipe) -> Iterator[Setting]:
     yield Setting("Formula", recipe.formula)
     yield Setting("Kind of model", FAMILIES[recipe.family])
+    if recipe.reml:
+        yield Setting("Fitted by", "REML")
     yield Setting("Coding", CODINGS[recipe.coding])
     if recipe.reference:
         yield Setting("Reference levels", condition_words(recipe.reference))

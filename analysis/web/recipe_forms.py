@@ -260,6 +260,7 @@ class FormulaForm(RecipeForm):
         widget=forms.Textarea({"rows": 3, "required": True, **SUGGESTING}),
     )
     family = forms.ChoiceField(label="Kind of model", choices=_menu(FAMILIES), required=False)
+    reml = forms.BooleanField(label="Fit a linear model by REML, and not by maximum likelihood", required=False)
     coding = forms.ChoiceField(label="Coding of factors", choices=_menu(CODINGS))
     means = Lines("Estimated means", "One on each line. “F | G” compares the levels of F at each of G.", **SUGGESTING)
     compare_with = Lines("Models to compare it with", "One formula on each line.", **SUGGESTING)

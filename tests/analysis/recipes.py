@@ -28,9 +28,9 @@ class FormReader(HTMLParser):
             if "selected" in given or name not in self.values:
                 self.values[name] = given["value"]
         elif tag == "input" and given["type"] == "checkbox":
-            self.offered.setdefault(given["name"], []).append(given["value"])
+            self.offered.setdefault(given["name"], []).append(given.get("value", "on"))
             if "checked" in given:
-                self.values.setdefault(given["name"], []).append(given["value"])
+                self.values.setdefault(given["name"], []).append(given.get("value", "on"))
         elif tag == "input":
             self.values[given["name"]] = given.get("value", "")
 

@@ -101,6 +101,7 @@ def test_simulated_people_keep_to_quotas_screening_and_their_groups_parts(draft)
 @pytest.mark.parametrize("path", STARTING_POINTS, ids=lambda path: path.stem)
 def test_each_starting_point_can_be_rehearsed_and_registered(draft, owner, path):
     recipes = draft(tomllib.loads(path.read_text("utf-8"))["design"])
+    assert recipes.send("new/", recipes.form("new/?formula=1").values).status_code == 302
     assert "Take it away" in recipes.page("rehearsal/predicted/")
     assert "5. Planned analyses" in owner.get(f"{recipes.url}preregistration.txt").text
 

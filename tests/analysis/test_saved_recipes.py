@@ -46,7 +46,7 @@ def test_a_recipe_is_superseded_without_disturbing_the_others(study, answered, o
     own = answered.run(path)
     sent = answered.run(body={"formula": FORMULA})
     assert sent["result"]["models"]
-    study.take()
+    study.take(noisy("likert"))
     later = answered.run(path)
     assert owner.get(own["url"]).json()["id"] == later["id"]
     assert [owner.get(job["url"]).json()["id"] for job in (automatic, sent)] == [automatic["id"], sent["id"]]
@@ -93,6 +93,7 @@ def test_there_are_limits_on_recipes_and_their_jobs(answered, monkeypatch):
         ({"formula": "response ~ that + (1|participant)"}, "Did you mean “That”?"),
         ({"formula": "response ~ system(That) + (1|participant)"}, "not supported"),
         ({"formula": FORMULA, "covariates": ["order"]}, "no use beside a formula"),
+        ({"formula": FORMULA, "response": "rt_ms"}, "Make them the same"),
         ({"formula": FORMULA, "means": ["Gap"]}, "no column “Gap”"),
         ({"formula": "response ~ \0"}, "unprintable"),
         ({"rows": [{"column": "That", "keep": ["gone"]}]}, "never “gone”"),
