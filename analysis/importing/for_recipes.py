@@ -7,6 +7,7 @@ from experiments.files.tables import Table, folded
 from experiments.tasks import Slider
 
 from ..recipes.recipe import Recipe
+from ..stats.formulas.syntax import parse_formula
 from ..stats.inputs import unknown_column
 from .columns import STANDARD_COLUMNS, kept_column
 from .imported import Imported
@@ -18,10 +19,8 @@ def columns_named(recipe: Recipe) -> list[str]:
     names = [recipe.response, *(wanted.column for wanted in recipe.rows)]
     names += [*(recipe.groups or []), *recipe.covariates, *recipe.random]
     for text in filter(None, [recipe.formula, *recipe.compare_with]):
-        from ..stats.mixed.formula import parse_formula  # which loads the model engine
-
         formula = parse_formula(text)
-        names += [formula.response, *formula.predictors, *(name for group in formula.groups for name in group)]
+        names += formula.columns
     return list(dict.fromkeys(names))
 
 
@@ -58,8 +57,6 @@ def _refuse_other_meaning(name: str, mapping: Mapping, recipe: Recipe) -> None:
 
 def _as_formula_implies(recipe: Recipe, table: Table, asked: Mapping) -> Mapping:
     """A formula says which columns are the response and the groups. It takes the others as they are."""
-    from ..stats.mixed.formula import parse_formula
-
     formula = parse_formula(recipe.formula)
     header = set(map(folded, table.header))
     if not asked.response and folded(formula.response) in header:

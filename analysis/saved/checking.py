@@ -14,9 +14,9 @@ from experiments.design.validation import clean_text, converted, errors_under, p
 from experiments.models import Experiment
 
 from ..recipes.recipe import Recipe, RowFilter
+from ..stats.formulas.syntax import parse_formula, parse_means
 from ..stats.inputs import DataError
 from .columns import OfferedColumn, columns_of
-lazy from ..stats.formulas.syntax import parse_formula, parse_means
 
 Columns = dict[str, OfferedColumn]
 FOR_MENUS = ("groups", "covariates", "random", "comparisons")
