@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from .pipeline import analyze
 
 __all__ = ["DataError", "Priors", "analyze", "estimated_means", "fit_mixed", "term_tests"]
-_HOMES = {"Priors": ".mixed", "fit_mixed": ".mixed", "estimated_means": ".mixed", "term_tests": ".mixed", "analyze": ".pipeline"}
+_HOMES = {
+    "Priors": ".mixed",
+    "fit_mixed": ".mixed",
+    "estimated_means": ".mixed",
+    "term_tests": ".mixed",
+    "analyze": ".pipeline",
+}
 
 
 def __getattr__(name: str) -> Any:

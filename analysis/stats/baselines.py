@@ -34,8 +34,7 @@ def baselines(fillers: pd.DataFrame, beside: pd.DataFrame, layout: Layout, scale
         if own.empty:
             continue
         by_person = own.groupby("participant", observed=True)["score"].mean()
-        summary = by_person.agg(["count", "mean", "var"]).to_numpy(float)
-        values = np.array([summary[1], *bounds_over_people(*summary, scale=scale)])
-        mean, lower, upper = scale.as_answers(values)
+        people, score, variance = by_person.agg(["count", "mean", "var"]).to_numpy(float)
+        mean, lower, upper = scale.as_answers(np.array([score, *bounds_over_people(people, score, variance, scale)]))
         found.append(Baseline(expected, len(own), mean or 0.0, lower, upper))
     return found

@@ -116,11 +116,24 @@ class _Fit:
             noise_df = len(self.answer) - len(self.kind_mean) - item_df.sum() - rater_df
             self.noise_variance = max(((self.answer - self.fitted) ** 2).sum() / max(noise_df, 1), LEAST_VARIANCE)
 
+    def _doubt_from_tastes(self) -> np.ndarray:
+        """The variance of each kind's mean beyond noise. Raters may disagree on a kind more than the model allows."""
+        rated = self.rated
+        working, weight = self._linearised()
+        kind = rated.kind[rated.item]
+        pairs, pair = np.unique(kind * len(self.leniency) + rated.rater, return_inverse=True)
+        pair_kind = pairs // len(self.leniency)
+        totals = np.bincount(pair, weight * (working - self.estimate[rated.item]))
+        raters = np.bincount(pair_kind)
+        total_weight = np.bincount(kind, weight)
+        sandwich = np.bincount(pair_kind, totals**2) / total_weight**2 * raters / np.maximum(raters - 1, 1)
+        return sandwich - 1 / total_weight
+
     def error(self) -> np.ndarray:
         """With doubt about the kind's mean, the average rater and, as in Morris (1983), the items' variance."""
         shrinkage = np.minimum(self.departure_variance / self.item_variance, 1)
         from_kind = shrinkage**2 / self.kind_precision[self.rated.kind]
-        from_raters = self.rater_variance / len(self.leniency)
+        from_raters = np.maximum(self.rater_variance / len(self.leniency), self._doubt_from_tastes()[self.rated.kind])
         from_variance = 2 * (self.own_mean - self.estimate) ** 2 / np.maximum(self.pool_df - 2, 2)[self.item_pool]
         return np.sqrt(self.departure_variance + from_kind + from_raters + from_variance)
 

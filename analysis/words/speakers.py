@@ -88,7 +88,7 @@ def speaker_methods(result: Result) -> Iterator[str]:
 
 
 def own_effects_tables(contrast: ContrastResult) -> Iterator[TextTable]:
-    main = contrast.main_effect
+    has_factors = contrast.main_effect and contrast.main_effect.factors
     for variation in contrast.speaker_variation:
         dialect_of = {
             speaker: str(number) for number, one in enumerate(variation.dialects, 1) for speaker in one.speakers
@@ -100,11 +100,13 @@ def own_effects_tables(contrast: ContrastResult) -> Iterator[TextTable]:
             ]
             row = [own.speaker, _amount(own.size.estimate, variation.scale), listed(bounds, "to") or "–"]
             rows.append([*row, dialect_of[own.speaker]] if dialect_of else row)
-        heading = f"Effect, in {variation.scale}" if main and main.factors else "Per cent of choices"
+        heading = "Effect" if has_factors else "Share"
         header = ["Participant", heading, "95% interval"]
         if dialect_of:
             header.append("Dialect")
-        notes = ["The sizes allow for which sentences each speaker was given."]
+        sizes = f"Effects are in {variation.scale}" if has_factors else "Shares are per cent of choices"
+        notes = [f"{sizes}, and allow for which sentences each speaker was given."]
         if len(variation.own_effects) > len(rows):
             notes.append(f"These are the first {len(rows):,} of {len(variation.own_effects):,}. The JSON has all.")
-        yield TextTable(f"The own effects of {_speakers(variation)}", header, rows, notes=notes)
+        group = f": {condition_name(variation.group)}" if variation.group else ""
+        yield TextTable(f"Effects by speaker{group}", header, rows, notes=notes)

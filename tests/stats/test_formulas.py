@@ -81,7 +81,9 @@ def test_agrees_with_what_r_gave(name):
 def test_agrees_with_r_itself(needs):
     needs(has_r(), "needs R with lmerTest, ordinal and emmeans")
     quick_cases = ["linear", "empty_cell"]  # R takes a minute over the rest.
-    ended = subprocess.run(["Rscript", "emmeans.R", *quick_cases], cwd=FOLDER, capture_output=True, text=True, check=True)
+    ended = subprocess.run(
+        ["Rscript", "emmeans.R", *quick_cases], cwd=FOLDER, capture_output=True, text=True, check=True
+    )
     for name, case in json.loads(ended.stdout).items():
         assert_agrees(models_for(name), case)
 
@@ -98,7 +100,9 @@ def test_coding_changes_neither_tests_nor_means(coding):
     plain = fit_mixed(formula, DATA)
     coded = fit_mixed(formula, DATA, coding=coding, reference={"A": "long", "B": "that"})
     assert [test.p for test in term_tests(coded)] == pytest.approx([test.p for test in term_tests(plain)], rel=0.01)
-    means = [{mean.levels["A"]: mean.value.estimate for mean in estimated_means(fit, "A").means} for fit in (plain, coded)]
+    means = [
+        {mean.levels["A"]: mean.value.estimate for mean in estimated_means(fit, "A").means} for fit in (plain, coded)
+    ]
     assert means[0] == pytest.approx(means[1])
 
 

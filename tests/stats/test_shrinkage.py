@@ -55,6 +55,13 @@ def test_intervals_cover_the_true_values(each, is_logistic):
     assert np.mean(covered) == pytest.approx(0.95, abs=0.035)
 
 
+def test_intervals_widen_for_a_kind_on_which_raters_disagree():
+    rater, item = np.indices((16, 8)).reshape(2, -1)
+    answer = np.random.default_rng(1).normal(4 * (item % 2) * (rater % 2), 0.5)
+    fit = shrunken(RatedItems(answer, item, rater, np.arange(8) % 2, np.zeros(2, int)))
+    assert fit.error[1] == pytest.approx(2 / 15**0.5, abs=0.07)
+
+
 def test_there_is_no_estimate_where_no_item_has_two_answers():
     numbers = np.arange(4)
     assert shrunken(RatedItems(numbers * 1.0, numbers, numbers % 2, np.zeros(4, int), np.zeros(1, int))) is None

@@ -35,6 +35,13 @@ def test_dialects_are_found_and_careless_speakers_are_not_one():
     assert sum(bool(one.dialects) for one in variations(Guessing(), 20)) <= 1
 
 
+def test_speakers_who_never_waver_can_form_dialects():
+    layout = Cell("yes-no", "all", 16, 4, F, (2,)).layout()
+    answers = (layout.condition == 0) | (layout.speaker % 2 == 0)
+    variation = variation_in(with_answers(layout, answers.astype(float)), F)
+    assert [dialect.mean_effect for dialect in variation.dialects] == pytest.approx([1, 0], abs=1e-3)
+
+
 def test_own_intervals_cover_the_true_effects_whatever_the_list():
     generator = np.random.default_rng(1)
     covered = []
