@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from analysis.plots.options import FigureOptions
 from analysis.stats.inputs import file_tasks
 from analysis.stats.results import USUAL_SMALLEST_EFFECT, Result
 
+from .figure_files import figure_files, figure_flags, take_figure_options
 from .recipe_options import recipe_from, recipe_options
 from .statistics import as_json, compiling_notice
 
@@ -66,6 +68,7 @@ FLAG_FORMS = {
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for the report, figures and R script."
 )
+@figure_flags
 @recipe_options
 @as_json
 def analyze(
@@ -85,6 +88,9 @@ def analyze(
 
     if len({file.resolve() for file in files}) < len(files):
         raise click.UsageError("A file is named twice, so its answers would count twice.")
+    figure_options = take_figure_options(options)
+    if figure_options != FigureOptions() and not out:
+        raise click.UsageError("Figures are drawn only with --out.")
     of_mapping = {field.name for field in fields(Mapping)}
     mapping = _mapping_from({name: value for name, value in options.items() if name in of_mapping})
     recipe = recipe_from(recipe_file, {name: value for name, value in options.items() if name not in of_mapping})
@@ -113,7 +119,7 @@ def analyze(
         with compiling_notice():
             result = run_recipe(imported.judgments, recipe, reporter(50, 100))
     if out:
-        _write(out, files[0].stem, imported, result)
+        _write(out, files[0].stem, imported, result, figure_options)
     click.echo(json.dumps(result.to_json(), indent=2, ensure_ascii=False) if as_json else _summary(result))
 
 
@@ -139,7 +145,7 @@ def _summary(result: Result) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _write(folder: Path, title: str, imported: Imported, result: Result) -> None:
+def _write(folder: Path, title: str, imported: Imported, result: Result, figure_options: FigureOptions) -> None:
     from django.conf import settings
 
     from analysis.exports.documents import DOCUMENTS, Findings, make_file
@@ -148,17 +154,11 @@ def _write(folder: Path, title: str, imported: Imported, result: Result) -> None
     if not settings.configured:
         settings.configure(USE_I18N=False)
     findings = Findings(title, date.today(), result, "analysed-judgments.csv")
-    kinds = ("svg", "pdf", "png") if len(result.contrasts) <= 10 else ("svg",)
-    figures = [
-        f"figure-{n}-{figure.name}.{kind}"
-        for n in range(len(result.contrasts) + 1)
-        for figure in findings.figures(n)
-        for kind in kinds
-    ]
+    figures = figure_files(findings, figure_options)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name in (*DOCUMENTS, *figures):
-            content = make_file(findings, name) or b""
+            content = make_file(findings, name, figures.get(name)) or b""
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         with (folder / findings.csv_name).open("wb") as file:
             file.writelines(csv_chunks(imported.csv_rows()))

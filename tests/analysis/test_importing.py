@@ -218,6 +218,19 @@ def test_out_writes_the_report_figures_and_script(run, tmp_path):
     assert effects(run((tmp_path / "out/analysed-judgments.csv").read_bytes(), *FACTORS)) == effects(result)
 
 
+def test_flags_reach_the_figures_that_they_suit(run, tmp_path):
+    out = tmp_path / "out"
+    assert "only with --out" in run(simulated(), *FACTORS, "--greyscale")
+    assert "from 50 to 300" in run(simulated(), *FACTORS, "--out", out, "--width", "2")
+    assert "--axis “Verb”" in run(simulated(), *FACTORS, "--out", out, "--axis", "Verb")
+    assert not out.exists()
+    run(simulated(), *FACTORS, "--out", out, "--axis", "Gap", "--width", "60", "--greyscale")
+    assert "That: absent" in (out / "figure-1-conditions.svg").read_text("utf-8")
+    sets = (out / "figure-1-sets.svg").read_text("utf-8")
+    assert 'width="60mm"' in sets
+    assert "#0072b2" not in sets
+
+
 def test_too_many_rows_are_refused(run, monkeypatch):
     monkeypatch.setattr("analysis.importing.mapping.MOST_ROWS", 100)
     assert "more than 100 rows" in run(simulated(), *FACTORS)
