@@ -103,7 +103,7 @@ def label_axis(canvas: Canvas, axis: Axis, x: Placing, top: float) -> None:
 
 def legend_places(canvas: Canvas, names: Sequence[str], swatch_width: float) -> list[tuple[float, float]]:
     """Sets the names in rows below the chart. Returns the left end and the middle height of each one's swatch."""
-    places = []
+    places: list[tuple[float, float]] = []
     x: float = MARGIN
     top = canvas.foot + 8
     for name in names:
