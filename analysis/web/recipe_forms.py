@@ -14,7 +14,8 @@ from experiments.models import Experiment
 from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
 from ..saved.columns import OfferedColumn, columns_of
 from ..saved.descriptions import CODINGS, FAMILIES, TRANSFORMS, condition_words
-from ..saved.implied import Condition, as_in_formula, comparable_conditions, own_groups, predictors_of
+from ..saved.implied import Condition, comparable_conditions, own_groups, predictors_of
+from ..stats.formulas.writing import as_in_formula
 
 MOST_BOXES = 40  # More values than this are typed.
 MOST_CONDITIONS_OFFERED = 120
@@ -259,6 +260,7 @@ class FormulaForm(RecipeForm):
         widget=forms.Textarea({"rows": 3, "required": True, **SUGGESTING}),
     )
     family = forms.ChoiceField(label="Kind of model", choices=_menu(FAMILIES), required=False)
+    reml = forms.BooleanField(label="Fit a linear model by REML, as lmer does", required=False)
     coding = forms.ChoiceField(label="Coding of factors", choices=_menu(CODINGS))
     means = Lines("Estimated means", "One on each line. “F | G” compares the levels of F at each of G.", **SUGGESTING)
     compare_with = Lines("Models to compare it with", "One formula on each line.", **SUGGESTING)

@@ -134,10 +134,18 @@ def _mapping_from(options: dict[str, Any]) -> Mapping:
 
 
 def _summary(result: Result) -> str:
+    from analysis.exports.model_section import model_section
     from analysis.exports.sections import contrast_section
+    from analysis.words.model_tables import all_tables
     from analysis.words.verdicts import tally_sentence
 
     parts = ["\n".join(result.notes), tally_sentence(result)]
+    if model := model_section(result):
+        parts += [f"== {model.formula}: {', '.join(model.counts)}", *model.warnings]
+        parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in model.verdicts]
+        if model.risks:
+            parts += [click.wrap_text(model.risks, 100), f"The design calls for: {model.fuller_formula}"]
+        parts += [*model.notes, *(table.as_text() for table in all_tables(result.models))]
     for section in (contrast_section(contrast, result, []) for contrast in result.contrasts):
         parts.append(f"== {section.name}: {', '.join(section.counts)}")
         parts += [click.wrap_text(f"{one.subject}: {one.label}. {one.in_full}", 100) for one in section.verdicts]

@@ -63,6 +63,7 @@ OPTIONS = [
     click.option("--yes-from", type=float, help="Make the answers binary: this is the lowest that counts as yes."),
     click.option("--formula", help="Your own model, in lme4's syntax, over the file's columns."),
     click.option("--family", type=_choices("family"), help="Of the formula's model."),
+    click.option("--reml", is_flag=True, default=None, help="Fit a gaussian formula by REML."),
     click.option("--coding", type=_choices("coding"), help="Of the formula's factors."),
     click.option("--reference", multiple=True, metavar="COL=LEVEL", help="A reference level in the formula."),
     click.option("--means", multiple=True, metavar="'F | G'", help="Estimated means from the formula's model."),
