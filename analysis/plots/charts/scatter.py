@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...stats.scatter import Scatter, ScatterSeries
 from ...words.names import named
 from ..axes import Axis
-from ..canvas import Canvas, Pen, chart
+from ..canvas import Canvas, Pen, Place, chart
 from .parts import Panel, Placing, label_axis, left_of_plots, legend, tick_overhang, upright_panels
 
 MOST_MARKS = 2000  # Beyond this, the points that share a cell of a fine grid are drawn as one spot.
@@ -41,13 +41,14 @@ def scatter_chart(canvas: Canvas, scatter: Scatter, apart: bool) -> None:
         label_axis(canvas, x_axis, x, panel.bottom + 3)
         pens = [canvas.pen(number) for number in range(len(group))]
         for series, pen in zip(group, pens, strict=True):
+            _draw_band(canvas, series, pen, x, panel.y)
             if is_dense(scatter):
                 _draw_spots(canvas, series, pen, x, panel, MOST_CELLS / len(every))
             else:
                 places = zip(map(x, series.x), map(panel.y, series.y), strict=True)
                 canvas.marks(places, pen, 2.8 if len(series.x) < 150 else 1.8, 0.55)
         for series, pen in zip(group, pens, strict=True):
-            _draw_fit(canvas, series, pen, x, panel.y)
+            _draw_line(canvas, series, pen, x, panel.y)
     canvas.paragraph(x_axis.title, left_of_plots(y_axis), centred=True)
     if not apart and len(every) > 1:
         legend(canvas, [(named(one.label), canvas.pen(number)) for number, one in enumerate(every)])
@@ -67,11 +68,18 @@ def _draw_spots(canvas: Canvas, series: ScatterSeries, pen: Pen, x: Placing, pan
         canvas.spots(spots, pen.colour, size, 0.25 + 0.1 * strength)
 
 
-def _draw_fit(canvas: Canvas, series: ScatterSeries, pen: Pen, x: Placing, y: Placing) -> None:
-    def along(heights: list[float]) -> list[tuple[float, float]]:
-        return sorted(zip(map(x, series.line_x), map(y, heights), strict=True))
+def _along_line(series: ScatterSeries, heights: list[float], x: Placing, y: Placing) -> list[Place]:
+    return sorted(zip(map(x, series.line_x), map(y, heights), strict=True))
 
+
+def _draw_band(canvas: Canvas, series: ScatterSeries, pen: Pen, x: Placing, y: Placing) -> None:
     if series.line_lower and series.line_upper:
-        canvas.area([*along(series.line_lower), *reversed(along(series.line_upper))], pen.colour, 0.16)
-    canvas.line(along(series.line_y), "paper", 3.6)  # An edge sets the line off from the points.
-    canvas.line(along(series.line_y), pen.colour, 2.0, pen.dashes)
+        lower = _along_line(series, series.line_lower, x, y)
+        upper = _along_line(series, series.line_upper, x, y)
+        canvas.area([*lower, *reversed(upper)], pen.colour, 0.08 if canvas.is_grey else 0.15)
+
+
+def _draw_line(canvas: Canvas, series: ScatterSeries, pen: Pen, x: Placing, y: Placing) -> None:
+    line = _along_line(series, series.line_y, x, y)
+    canvas.line(line, "paper", 3.6)  # An edge sets the line off from the points.
+    canvas.line(line, pen.colour, 2.0, pen.dashes)
