@@ -63,7 +63,7 @@ class Findings:
         results = results_paragraphs(self.result)
         if self.result.simulated:  # They can be copied without the methods.
             results.insert(0, SIMULATED)
-        return Paragraphs(methods, results, references_for(methods))
+        return Paragraphs(methods, results, references_for(methods, has_usual_tables=not self.result.models))
 
     def section(self, index: int) -> ContrastSection:
         contrast = self.result.contrasts[index]

@@ -16,7 +16,7 @@ from .model_numbers import (
 )
 from .names import LABELS, condition_name, named, quoted, subtraction
 from .numbers import listed, number, p_phrase
-from .verdicts import Statement
+from .verdicts import Statement, Tone
 
 NOT_CONVERGED = (
     "The fit did not converge, so there are no verdicts, and its numbers can't be trusted. Leave out the highest "
@@ -46,7 +46,7 @@ def overall_statement(model: FittedModel, record: FormulaRecord) -> Statement:
         sentence += ". The answers don't settle whether that differs from an even split."
         return Statement("Preference", LABELS["not-settled"], "unclear", sentence, [], evidence=evidence)
     sentence += f", which is reliably {'more' if value.estimate > 0 else 'less'} than half."
-    tone = "found" if value.estimate > 0 else "contrary"
+    tone: Tone = "found" if value.estimate > 0 else "contrary"
     return Statement("Preference", LABELS["reliable"], tone, sentence, [], evidence=evidence)
 
 

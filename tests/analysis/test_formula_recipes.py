@@ -12,11 +12,12 @@ import pytest
 
 from analysis.exports.model_section import model_section
 from analysis.jobs.running import run_job
+from analysis.stats import fit_mixed
 from analysis.stats.results import Result
 from analysis.words.model_paragraphs import model_paragraphs
 
 from ..conftest import needs
-from ..stats.data import FOLDER
+from ..stats.data import FOLDER, data_of
 from ..studies import GAP, design, sets_of
 from .real_r import has_r
 from .recipes import Recipes
@@ -239,3 +240,12 @@ def test_both_commands_describe_a_model_alike(command, tmp_path):
     assert (code, output.err) == (0, "")
     assert "no random slope for A, B or A:B by Speaker" in " ".join(output.out.split())
     assert (tmp_path / "figure-0-means-1.svg").exists()
+
+
+def test_a_files_factors_are_labels_even_if_they_look_like_numbers(command):
+    formula = "response ~ F*G + (1|participant) + (1|set)"
+    arguments = ["analyze", FOLDER / "logit_small.csv", "--factor", "F", "--factor", "G", "--response", "Judgment"]
+    (model,) = json.loads(command(*arguments, "--formula", formula, "--reference", "F=-1", "--json")[1].out)["models"]
+    assert list(model["coefficients"]) == ["(Intercept)", "F1", "G-1", "F1:G-1"]
+    plain = fit_mixed("Judgment ~ F*G + (1|Speaker) + (1|Set)", data_of("logit_small"), "binomial")
+    assert model["log_likelihood"] == pytest.approx(plain.log_likelihood, abs=1e-3)

@@ -1,6 +1,5 @@
 """A test of each whole term. These are of type III, and come out the same however the factors are coded."""
 
-from functools import reduce
 from itertools import combinations
 from math import prod
 
@@ -75,12 +74,11 @@ def _effect_weights(sums: Combinations, effect: FormulaTerm) -> np.ndarray:
     changes = prod(one.changes.shape[1] for one in sums.source.predictors if one.variable in effect)
     blocks = []
     for term in sums.source.terms:
-        parts = []
+        block: np.ndarray = np.ones((1, 1))
         for predictor, is_contrasted in term:
             is_changed = predictor.variable in effect
             features = predictor.changes if is_changed else predictor.at_settings.mean(axis=1, keepdims=True)
-            parts.append(predictor.matrix(is_contrasted) @ features)
-        block = reduce(np.kron, reversed(parts), np.ones((1, 1)))
+            block = np.kron(predictor.matrix(is_contrasted) @ features, block)
         has_effect = set(effect) <= {part.predictor.variable for part in term}
         blocks.append(block if has_effect else np.zeros((len(block), changes)))
     return np.concatenate(blocks).T
