@@ -144,7 +144,9 @@ def _means(means: MarginalMeans, variable: str, model: FittedModel, names: dict[
     request = " * ".join(names[name] for name in means.compared)
     if means.within:
         request += " | " + " * ".join(names[name] for name in means.within)
-    yield f"{variable} <- emmeans(model, ~ {request})"
+    # Left to itself, emmeans would take one factor to be nested in another, and give other means than were asked for.
+    may_nest = any(test.includes or test.is_partial or not test.df for test in model.terms)
+    yield f"{variable} <- emmeans(model, ~ {request}{', nesting = NULL' if may_nest else ''})"
     yield f"print({variable})"
     yield f"print(pairs({variable}, infer = TRUE))"
     if model.response_scale in ("probability", "geometric mean"):
