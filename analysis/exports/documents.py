@@ -1,7 +1,7 @@
 """The files that can be made from a result, whether it came from a survey or from a file."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import cast
 
@@ -9,22 +9,30 @@ from django.template import Context, Engine
 
 from experiments.base.assets import ASSETS_DIR
 
-from ..plots.figures import Figure, figures_for, forest_figures
+from ..plots.figure import Figure
+from ..plots.figures import figures_for, forest_figures
+from ..plots.model_means import means_figures
+from ..plots.options import FigureOptions
+from ..plots.scatters import scatter_figures
 from ..stats.results import Result
 from ..words import tables
 from ..words.detail_tables import described_tables
 from ..words.examples import ExampleSentence
 from ..words.methods import methods_paragraph
+from ..words.model_tables import all_tables
 from ..words.paragraphs import results_paragraphs
 from ..words.procedure import Procedure
 from ..words.references import references_for
 from ..words.verdicts import caveats
 from .item_tables import document_items, items_csv
 from .latex import tables_document
+from .r_formula import formula_script
+from .r_menus import menu_script
 from .r_script import r_script
 from .sections import ContrastSection, contrast_section, summary_section
 
 STYLESHEETS = ("base.css", "minijudge.css", "results.css")
+SIMULATED = "These results are of simulated answers."
 FIGURE_NAME = re.compile(r"figure-(?P<contrast>[0-9]{1,4})-(?P<figure>[\w-]+)\.(?P<kind>svg|pdf|png)")
 
 
@@ -52,7 +60,10 @@ class Findings:
 
     def paragraphs(self) -> Paragraphs:
         methods = methods_paragraph(self.result, self.procedure)
-        return Paragraphs(methods, results_paragraphs(self.result), references_for(methods))
+        results = results_paragraphs(self.result)
+        if self.result.simulated:  # They can be copied without the methods.
+            results.insert(0, SIMULATED)
+        return Paragraphs(methods, results, references_for(methods))
 
     def section(self, index: int) -> ContrastSection:
         contrast = self.result.contrasts[index]
@@ -62,10 +73,13 @@ class Findings:
     def figures(self, contrast: int) -> list[Figure]:
         """Contrasts count from 1, and 0 stands for all of them together."""
         if contrast == 0:
-            return forest_figures(self.result)
+            return [*forest_figures(self.result), *means_figures(self.result), *scatter_figures(self.result)]
         if contrast > len(self.result.contrasts):
             return []
         return figures_for(self.result.contrasts[contrast - 1])
+
+    def figure(self, contrast: int, name: str) -> Figure | None:
+        return next((figure for figure in self.figures(contrast) if figure.name == name), None)
 
 
 def _report(findings: Findings) -> str:
@@ -95,6 +109,8 @@ def _paragraphs(findings: Findings) -> str:
 def _tables(findings: Findings) -> str:
     result = findings.result
     sections = {}
+    if result.models:
+        sections[result.models[0].formula] = all_tables(result.models)
     if len(result.contrasts) > 1 and any(one.effects for one in result.contrasts):
         sections["Overview"] = [tables.overview_table(result)]
     for one in result.contrasts:
@@ -107,7 +123,10 @@ def _tables(findings: Findings) -> str:
 
 
 def _r_script(findings: Findings) -> str:
-    return r_script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
+    if findings.result.models:
+        return formula_script(findings.result, findings.csv_name, findings.participants)
+    script = menu_script if findings.result.preparation else r_script
+    return script(findings.result, findings.csv_name, findings.factor_columns or {}, findings.participants)
 
 
 def _items(findings: Findings) -> str:
@@ -123,16 +142,19 @@ DOCUMENTS = {
 }
 
 
-def make_file(findings: Findings, name: str) -> str | bytes | None:
+def make_file(findings: Findings, name: str, options: FigureOptions | None = None) -> str | bytes | None:
     """One of DOCUMENTS, or a figure such as figure-1-conditions.png. None if there is no such file."""
     if name in DOCUMENTS:
         return DOCUMENTS[name](findings)
     asked = FIGURE_NAME.fullmatch(name)
     if asked is None:
         return None
-    for figure in findings.figures(int(asked["contrast"])):
-        if figure.name == asked["figure"]:
-            from .images import ImageKind, as_image  # a large library, which few requests need
+    figure = findings.figure(int(asked["contrast"]), asked["figure"])
+    if figure is None:
+        return None
+    from .images import ImageKind, as_image  # a large library, which few requests need
 
-            return as_image(figure.svg, cast(ImageKind, asked["kind"]))
-    return None
+    figure = figure.with_options(options or FigureOptions())
+    if findings.result.simulated:
+        figure = replace(figure, chart=replace(figure.chart, footnote=SIMULATED))
+    return as_image(figure.svg, cast(ImageKind, asked["kind"]))

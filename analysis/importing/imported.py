@@ -53,14 +53,16 @@ class Imported:
         if any(claim.starred or claim.choice for claim in self.claims):
             notes.append(PREDICTION_NOTE)
         roles = is_target(self.rows, self.claims).map({True: "target", False: "filler"})
+        rows = self.rows.assign(role=roles)
         return JudgmentFrame(
-            self.rows.assign(role=roles),
+            rows,
             self.claims,
             self.mapping.task,
             stated_range=self.mapping.stated_range,
             smallest_effect=self.mapping.smallest_effect,
             notes=notes,
             simulated=self.source.facts.simulated,
+            joined=rows,
         )
 
     def cells(self) -> Iterator[Cell]:
@@ -107,7 +109,7 @@ def claims_of(rows: pd.DataFrame, factors: list[str], choice: list[str], mapping
     predicted_choice = StudyFactor("Choice", choice) if len(choice) == 2 else None
     claims = [
         replace(claim, columns=[factor.name for factor in claim.factors], choice=predicted_choice)
-        for claim in claims_in(standard, factors, mapping.task, snap)
+        for claim in claims_in(standard, factors, mapping.task, snap, is_flat=mapping.flat and not factors)
     ]
     return with_stars(claims, mapping.star, mapping.task)
 

@@ -1,20 +1,43 @@
 """What an analysis is asked for, and the error when that can't be done."""
 
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from math import prod
 from typing import Literal
 
 from experiments.tasks import TASKS, Task
 
-from .results import StudyFactor
+from ..recipes.recipe import PlannedComparison
+from .results import Scale, StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]
+Coding = Literal["treatment", "sum", "half-sum", "helmert"]
 YES_NO = (("no", "yes"), ("false", "true"), ("n", "y"))
 YES_NO_VALUES = {word: float(value) for pair in YES_NO for value, word in enumerate(pair)}
 
 
 class DataError(ValueError):
     """The data or the request can't be analysed. The message is written for the researcher."""
+
+
+def unknown_column(name: str, columns: list[str]) -> DataError:
+    by_folded = {column.casefold(): column for column in columns}
+    nearest = get_close_matches(name.casefold(), by_folded)
+    nearest += [folded for folded in by_folded if name.casefold() in folded and folded not in nearest]
+    if nearest:
+        suggested = " or ".join(f"“{by_folded[folded]}”" for folded in nearest[:3])
+        return DataError(f"There is no column “{name}”. Did you mean {suggested}?")
+    return DataError(f"There is no column “{name}”. The columns are {', '.join(columns)}.")
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a recipe adds to the analysis of every contrast."""
+
+    covariates: dict[str, str] = field(default_factory=dict)  # the table's column for each
+    sampled: dict[str, str] = field(default_factory=dict)  # and for each further grouping factor
+    comparisons: list[PlannedComparison] = field(default_factory=list)
+    unit: Scale = "scale points"  # of answers that are neither shares nor logs
 
 
 @dataclass(frozen=True)
@@ -29,6 +52,8 @@ class Claim:
     snap_size: int | None = None
     other_dissent: list[str] = field(default_factory=list)  # in SNAP, the sets where someone not counted dissented
     added: tuple[str, ...] = ()  # the names of the last factors, which stand for parts or groups
+    extras: Extras = field(default_factory=Extras)
+    kept_conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
     @property
     def conditions(self) -> int:

@@ -8,8 +8,11 @@ import msgspec
 
 from experiments.tasks import TASKS, Task
 
+from ..recipes.recipe import Recipe
 from ..version import VERSION
-from .descriptions import ItemList, ItemResult, Summary, TrialDetails
+from .descriptions import Baseline, ItemList, ItemResult, Summary, TrialDetails
+from .fitted_models import FittedModel, FormulaRecord
+from .preparation import Preparation
 from .scales import AnswerScale
 from .scatter import Scatter
 
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ALPHA = 0.05
+DIALECT_ALPHA = 0.025  # stricter, as the one population that it tests is only estimated
 USUAL_SMALLEST_EFFECT = 0.5  # of interest, in log odds
 INTERCEPT = "(Intercept)"
 # What one model can hold.
@@ -25,7 +29,8 @@ MOST_CONDITIONS = 24
 Term = tuple[int, ...]  # which factors; () is the intercept, or where a task compares, the preference
 UnitName = Literal["speakers", "sets"]
 Scope = Literal["speakers", "sets", "speakers and sets"]
-Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units"]
+Scale = Literal["percentage points", "log odds", "z-score units", "scale points", "log units", "raw units"]
+Described = Literal["speakers", "sets", "sentences", "trials"]  # by a covariate
 TestKind = Literal[
     "model",
     "plain model",
@@ -38,6 +43,7 @@ TestKind = Literal[
     "sign",
     "likelihood ratio",
     "snap",
+    "jackknife",
 ]
 Verdict = Literal[
     "as-predicted",
@@ -167,6 +173,9 @@ class Effect:
     answer: str = ""  # the option or rival that it is about, where each has an analysis
     is_corrected: bool = False  # If so, `p` allows for testing each of those, and the headline's own does not.
     within: list[LevelVerdict] = field(default_factory=list)
+    kind: Literal["factor", "covariate", "comparison"] = "factor"
+    covariate_sd: float | None = None  # A covariate's size is for this much of it.
+    weights: list[float] = field(default_factory=list)  # of a comparison, on its analysis's conditions
 
     def after_correction(self, p: float | None) -> Effect:
         """A claim lapses unless the corrected p value is significant too."""
@@ -221,6 +230,34 @@ class Unit:
     odd: bool = False
 
 
+@dataclass(frozen=True)
+class OwnEffect:
+    """One speaker's size of the main effect, in the answers as given, or their logs. A preference is a share."""
+
+    speaker: str
+    size: Interval
+
+
+@dataclass(frozen=True)
+class Dialect:
+    speakers: list[str]
+    mean_effect: float
+
+
+@dataclass(frozen=True)
+class SpeakerVariation:
+    """How the main effect differs between the speakers of one group, or of a contrast that has no groups."""
+
+    group: list[str]  # its level of each factor that varies between speakers
+    own_effects: list[OwnEffect]
+    scale: Scale  # of the sizes, though percentage points are stored as shares
+    share: Interval | None = None  # of speakers in general, whose true effect reaches `least_effect`
+    least_effect: float | None = None
+    dialects_were_sought: bool = False
+    dialects: list[Dialect] = field(default_factory=list)  # two or none, the stronger effect first
+    dialects_p: float | None = None
+
+
 # Models, and the record of what was run
 
 
@@ -261,9 +298,33 @@ class RandomEffects:
 
 
 @dataclass(frozen=True)
+class Covariate:
+    name: str
+    describes: Described
+    mean: float  # over the judgments, as is the standard deviation
+    sd: float
+    terms: list[Term]  # that it is crossed with, starting with the intercept
+    scope: Scope
+
+    def scaled(self, values: Any) -> Any:
+        return (values - self.mean) / self.sd
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A term of the factors, times a covariate if one is named."""
+
+    covariate: str
+    term: Term
+
+
+@dataclass(frozen=True)
 class ModelRecord:
     formula: str
     random: list[RandomEffects]
+    # These correlate with nothing.
+    further: dict[str, list[Slope]] = field(default_factory=dict)  # covariates' slopes, by Speaker and Set
+    sampled: dict[str, list[Slope]] = field(default_factory=dict)  # by each further grouping factor
 
 
 @dataclass(frozen=True)
@@ -289,6 +350,8 @@ class AnalysisRecord:
     df: float | None
     priors: PriorsRecord
     scale_check_alpha: float  # what the model must reach to confirm an exact test's interaction
+    covariates: list[Covariate] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # why, for each covariate or grouping factor
 
 
 # A contrast, and a whole study
@@ -351,6 +414,7 @@ class Coverage:
     separations: list[Separation] = field(default_factory=list)
     scale_parts: list[str] = field(default_factory=list)  # all the parts on its scale, where there are several parts
     group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
+    conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
 
 @dataclass(frozen=True)
@@ -390,6 +454,8 @@ class ContrastResult:
     by_answer: list[ContrastResult] = field(default_factory=list)  # an analysis for each option or rival
     answer: str = ""  # in one of those, its option or rival
     details: TrialDetails = field(default_factory=TrialDetails)
+    baselines: list[Baseline] = field(default_factory=list)
+    speaker_variation: list[SpeakerVariation] = field(default_factory=list)
 
     @property
     def task_class(self) -> type[Task]:
@@ -429,6 +495,8 @@ class ContrastResult:
     def size_among_published(self) -> float | None:
         """The main effect in z-scores, positive if as predicted."""
         main = self.main_effect
+        if self.answer_scale.quantity or (main and main.kind != "factor"):
+            return None
         if not (main and self.ratings and self.ratings.scale == "z-score units" and main.estimate is not None):
             return None
         difference = next(effect.difference for effect in self.ratings.effects if effect.term == main.term)
@@ -462,10 +530,17 @@ class Result:
     left_out: dict[str, int] = field(default_factory=dict)  # participants, by reason
     notes: list[str] = field(default_factory=list)  # on how a file was read
     reinstated: int = 0  # excluded by a rule, and included again by hand
+    standing: Literal["", "planned", "exploratory"] = ""  # of a recipe that the site ran
+    planned_on: str | None = None  # the date on which a planned one was saved
+    outliers: int = 0  # of those left out: by a rule relative to the sample, which leaves their places filled
     designs: list[ContrastDesign] = field(default_factory=list)
     items: list[ItemResult] = field(default_factory=list)
     item_lists: list[ItemList] = field(default_factory=list)
     scatters: list[Scatter] = field(default_factory=list)
+    models: list[FittedModel] = field(default_factory=list)  # of a formula, then of those compared with it
+    formula_record: FormulaRecord | None = None
+    recipe: Recipe | None = None
+    preparation: Preparation | None = None  # unless it is the analysis that the design implies
 
     @property
     def task_class(self) -> type[Task]:

@@ -6,8 +6,10 @@ from statistics import fmean
 from ..stats.results import ContrastDesign, Result, StudyFactor
 from .analysis_methods import analysis_sentences
 from .findings import sentence_case
+from .model_paragraphs import model_methods
 from .names import condition_name, named, quoted
 from .numbers import count, listed
+from .preparation import preparation_sentences
 from .procedure import BackgroundTally, Dealing, Procedure
 from .survey_parts import group_sentences, part_sentences
 from .verdicts import caveats
@@ -19,13 +21,15 @@ def methods_paragraph(result: Result, procedure: Procedure | None) -> str:
     if result.participants:
         sentences += _materials(result, procedure)
     sentences += _task(result, procedure)
+    sentences += preparation_sentences(result)
+    sentences += model_methods(result)
     sentences += analysis_sentences(result)
     sentences.append(f"The analysis was made with MiniJudge {result.version}.")
     return " ".join(sentences)
 
 
 def _participants(result: Result, procedure: Procedure | None) -> Iterator[str]:
-    if result.participants < (result.planned or 0) and not result.interim:
+    if result.participants + result.outliers < (result.planned or 0) and not result.interim:
         yield f"We had planned {result.planned}."
     if procedure and procedure.platform:
         yield f"They were recruited through {procedure.platform}."
