@@ -46,7 +46,9 @@ def _filter_words(row_filter: RowFilter) -> str:
 
 
 def _response_words(recipe: Recipe) -> str:
-    words = f"{recipe.response}, {TRANSFORMS[recipe.transform]}"
+    words = TRANSFORMS[recipe.transform]
+    if not recipe.formula:  # A formula names its own.
+        words = f"{recipe.response}, {words}"
     if recipe.yes:
         return f"{words}, with {_any_of(recipe.yes)} as 1"
     if recipe.yes_from is not None:
