@@ -108,3 +108,10 @@ def test_a_closing_time_that_has_passed_is_never_dropped_in_silence(owner):
     assert "2020-01-01 10:00 UTC, had passed" in owner.post(f"{url.removeprefix('/api')}open/", follow=True).text
     owner.patch(url, {"closes_at": "2020-01-01T10:00Z"})
     assert "had passed" in owner.post(f"{url}open/").json()["notice"]
+
+
+def test_thresholds_and_relative_rules_are_saved(owner):
+    url = new_draft(owner)
+    typed = {"least_known_answers": 0.8, "most_sds_below_on_known_answers": 2.5}
+    assert Page(owner, url).save(**typed)
+    assert typed.items() <= owner.get(url).json()["exclusion_rules"].items()
