@@ -69,6 +69,8 @@ def _comparison_words(comparison: PlannedComparison) -> str:
 def _of_formula(recipe: Recipe) -> Iterator[Setting]:
     yield Setting("Formula", recipe.formula)
     yield Setting("Kind of model", FAMILIES[recipe.family])
+    if recipe.reml:
+        yield Setting("Fitted by", "REML")
     yield Setting("Coding", CODINGS[recipe.coding])
     if recipe.reference:
         yield Setting("Reference levels", condition_words(recipe.reference))
