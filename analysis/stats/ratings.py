@@ -37,6 +37,8 @@ def _linear_model(study: Study, scope: Scope) -> tuple[ModelTable | None, dict[T
         for effects in plain_effects(study, scope)
         if study.count(effects.unit) > 1
     ]
+    if study.covariates or study.sampled:  # It would ignore them, and its refits take as long as the headline.
+        return None, {}
     if len(study.answer) < FEWEST_JUDGMENTS or not has_full_model(study) or not random:
         return None, {}
     design, answers = model_design(study, "gaussian", random)

@@ -28,7 +28,7 @@ def adjustment_notes(contrast: ContrastResult) -> Iterator[str]:
         names = listed([named(covariate.name) for covariate in record.covariates])
         yield (
             f"The mixed model allows for {names}, and gives the factors' effects where each covariate is at its mean. "
-            "The conditions' means, the exact tests, and the models of Myers and of Mahowald et al. don't."
+            "The conditions' means, the exact tests, Myers' models and Mahowald et al.'s measures don't."
         )
 
 
