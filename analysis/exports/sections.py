@@ -11,10 +11,13 @@ from ..words import tables
 from ..words.coverage import coverage_notes
 from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
+from ..words.items import baseline_sentences
 from ..words.numbers import count
 from ..words.recipe_effects import adjustment_notes
+from ..words.speakers import own_effects_tables
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
+from .model_section import ModelSection, model_section
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class ContrastSection:
     has_odd_set: bool
     is_binary: bool
     tables: list[TextTable]
+    speaker_tables: list[TextTable]
     coefficients_note: str
     model_tables: list[TextTable]
     myers_tables: list[TextTable]
@@ -56,11 +60,13 @@ class SummarySection:
     leads: list[Lead] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     table: TextTable | None = None
+    model: ModelSection | None = None
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
     notes = [empty_cells_sentence(contrast), *coverage_notes(contrast), *contrast.notes]
     notes += [*adjustment_notes(contrast), to_generalise(contrast)]
+    notes += baseline_sentences(contrast.baselines, contrast.answer_scale)
     return [note for note in notes if note]
 
 
@@ -93,6 +99,7 @@ def contrast_section(
         has_odd_set=any(unit.odd for unit in contrast.by_set),
         is_binary=contrast.binary,
         tables=tests,
+        speaker_tables=list(own_effects_tables(contrast)),
         coefficients_note=tables.coefficients_note(contrast),
         model_tables=tables.model_tables(contrast),
         myers_tables=tables.myers_tables(contrast),
@@ -107,7 +114,7 @@ def _lead(contrast: ContrastResult, result: Result) -> Lead:
 
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
-        return SummarySection(caveats(result), scatter_figures(result))
+        return SummarySection(caveats(result), scatter_figures(result), model=model_section(result))
     leads = [_lead(contrast, result) for contrast in result.contrasts]
     return SummarySection(
         caveats=caveats(result),

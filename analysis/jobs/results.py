@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from surveys.models import RELATIVE_REASONS
+
 from ..judgments.analysing import result_of
 from ..judgments.frame import JudgmentFrame
 from ..models import Analysis
@@ -40,11 +42,13 @@ def experiment_results(job: Analysis, report: Callable[[float], None]) -> dict[s
         heard = len(snapshot["counted"])
     elif job.experiment.dealing.needs_unanimity:
         heard = min(contrast.sets for contrast in result.contrasts)
+    outliers = sum(snapshot["excluded"].get(reason, 0) for reason in RELATIVE_REASONS.values())
     planned = snapshot["planned"]
     return replace(
         result,
         planned=planned,
-        interim=planned is not None and heard < planned,
+        interim=planned is not None and heard + outliers < planned,
+        outliers=outliers,
         left_out=snapshot["excluded"],
         reinstated=snapshot["reinstated"],
     ).to_json()

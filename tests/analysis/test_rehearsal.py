@@ -101,6 +101,7 @@ def test_simulated_people_keep_to_quotas_screening_and_their_groups_parts(draft)
 @pytest.mark.parametrize("path", STARTING_POINTS, ids=lambda path: path.stem)
 def test_each_starting_point_can_be_rehearsed_and_registered(draft, owner, path):
     recipes = draft(tomllib.loads(path.read_text("utf-8"))["design"])
+    assert recipes.send("new/", recipes.form("new/?formula=1").values).status_code == 302
     assert "Take it away" in recipes.page("rehearsal/predicted/")
     assert "5. Planned analyses" in owner.get(f"{recipes.url}preregistration.txt").text
 
@@ -112,7 +113,7 @@ def test_a_preregistration_tells_the_design_and_only_planned_analyses(draft, own
     recipes.save(name="Binary", transform="binary", yes_from=5)
     text = owner.get(f"{recipes.url}preregistration.txt").text
     for sentence in (
-        "“present, subject” will be judged worse",
+        "(That = present, Gap = subject) will be judged worse",
         "will cross That (absent, present) and Gap (object, subject), in 8 sets",
         "into 4 lists by a Latin square",
         "24 participants",

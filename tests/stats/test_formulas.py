@@ -15,6 +15,7 @@ from analysis.stats.mixed.reporting import ModelRequest, describe_models, fit_mo
 from analysis.stats.mixed.tukey import tukey_critical, tukey_p
 
 from ..analysis.real_r import has_r
+from ..conftest import needs
 from .data import FOLDER, data_of
 
 DATA = data_of("emmeans")
@@ -43,8 +44,10 @@ def models_for(name):
 
 def assert_columns_agree(values, expected):
     for key, column in expected.items():
-        ours = [value and getattr(value, key) for value in values]
-        assert ours == pytest.approx(column, rel=0.02 if key in ("df", "p") else 0.004, abs=0.002), key
+        assert [value is None for value in values] == [number is None for number in column]
+        ours = [getattr(value, key) for value in values if value]
+        theirs = [number for number in column if number is not None]
+        assert ours == pytest.approx(theirs, rel=0.02 if key in ("df", "p") else 0.004, abs=0.002), key
 
 
 def assert_agrees(models, case):
@@ -70,7 +73,8 @@ def assert_agrees(models, case):
 
     for ours, theirs in zip(models, case["compared"], strict=False):
         assert (ours.aic, ours.bic) == pytest.approx((theirs["aic"], theirs["bic"]), abs=0.002)
-        assert (ours.comparison and ours.comparison.p) == pytest.approx(theirs["p"], rel=0.005)
+        if ours is not model:
+            assert ours.comparison.p == pytest.approx(theirs["p"], rel=0.005)
 
 
 @pytest.mark.parametrize("name", STORED)
@@ -78,10 +82,12 @@ def test_agrees_with_what_r_gave(name):
     assert_agrees(models_for(name), STORED[name])
 
 
-def test_agrees_with_r_itself(needs):
+def test_agrees_with_r_itself():
     needs(has_r(), "needs R with lmerTest, ordinal and emmeans")
     quick_cases = ["linear", "empty_cell"]  # R takes a minute over the rest.
-    ended = subprocess.run(["Rscript", "emmeans.R", *quick_cases], cwd=FOLDER, capture_output=True, text=True, check=True)
+    ended = subprocess.run(
+        ["Rscript", "emmeans.R", *quick_cases], cwd=FOLDER, capture_output=True, text=True, check=True
+    )
     for name, case in json.loads(ended.stdout).items():
         assert_agrees(models_for(name), case)
 
@@ -98,7 +104,9 @@ def test_coding_changes_neither_tests_nor_means(coding):
     plain = fit_mixed(formula, DATA)
     coded = fit_mixed(formula, DATA, coding=coding, reference={"A": "long", "B": "that"})
     assert [test.p for test in term_tests(coded)] == pytest.approx([test.p for test in term_tests(plain)], rel=0.01)
-    means = [{mean.levels["A"]: mean.value.estimate for mean in estimated_means(fit, "A").means} for fit in (plain, coded)]
+    means = [
+        {mean.levels["A"]: mean.value.estimate for mean in estimated_means(fit, "A").means} for fit in (plain, coded)
+    ]
     assert means[0] == pytest.approx(means[1])
 
 

@@ -1,6 +1,5 @@
 """A test of each whole term. These are of type III, and come out the same however the factors are coded."""
 
-from functools import reduce
 from itertools import combinations
 from math import prod
 
@@ -8,11 +7,11 @@ import numpy as np
 from scipy import linalg, special
 
 from ..fitted_models import MarginalMean, TermTest, TermVerdict
+from ..formulas.syntax import FormulaTerm, term_name
 from ..results import ALPHA
 from .combinations import NEGLIGIBLE_WEIGHT, Combinations
 from .design import CodedTerm
 from .fit import MixedFit
-from .formula import FormulaTerm
 from .means import means_of
 from .predictors import Factor
 
@@ -24,10 +23,6 @@ def term_tests(fit: MixedFit) -> list[TermTest]:
     return [_test(sums, position) for position, term in enumerate(sums.source.terms) if term]
 
 
-def _name(term: FormulaTerm) -> str:
-    return ":".join(variable.label for variable in term)
-
-
 def _test(sums: Combinations, position: int) -> TermTest:
     term = sums.source.formula.fixed[position]
     labels = [variable.label for variable in term]
@@ -36,14 +31,14 @@ def _test(sums: Combinations, position: int) -> TermTest:
     whole = linalg.orth((weights / sums.column_sizes).T).T
     testable = _estimable_part(sums, whole) * sums.column_sizes
     if not len(testable):
-        return TermTest(_name(term), labels, df=0)
+        return TermTest(term_name(term), labels, df=0)
 
     is_partial = len(testable) < len(whole)
     if len(testable) == len(weights):
         testable = weights  # Satterthwaite's value depends a little on how the hypothesis is written.
     statistic, denominator_df, p = _wald_test(sums.fit, sums.on_estimates(testable))
     return TermTest(
-        term=_name(term),
+        term=term_name(term),
         variables=labels,
         df=len(testable),
         statistic=statistic,
@@ -52,7 +47,7 @@ def _test(sums: Combinations, position: int) -> TermTest:
         verdict=_verdict(sums.fit, p),
         size=sums.estimates(weights)[0] if len(weights) == 1 else None,
         is_partial=is_partial,
-        includes=list(map(_name, absent)),
+        includes=list(map(term_name, absent)),
         means=_means(sums, sums.source.terms[position]),
     )
 
@@ -79,12 +74,11 @@ def _effect_weights(sums: Combinations, effect: FormulaTerm) -> np.ndarray:
     changes = prod(one.changes.shape[1] for one in sums.source.predictors if one.variable in effect)
     blocks = []
     for term in sums.source.terms:
-        parts = []
+        block: np.ndarray = np.ones((1, 1))
         for predictor, is_contrasted in term:
             is_changed = predictor.variable in effect
             features = predictor.changes if is_changed else predictor.at_settings.mean(axis=1, keepdims=True)
-            parts.append(predictor.matrix(is_contrasted) @ features)
-        block = reduce(np.kron, reversed(parts), np.ones((1, 1)))
+            block = np.kron(predictor.matrix(is_contrasted) @ features, block)
         has_effect = set(effect) <= {part.predictor.variable for part in term}
         blocks.append(block if has_effect else np.zeros((len(block), changes)))
     return np.concatenate(blocks).T
