@@ -13,7 +13,7 @@ GROUPS = {"speakers": "participant", "sets": "set", "Speaker": "participant", "S
 INTRODUCTION = """\
 # The headline model has weak priors, which lme4 and ordinal lack. This fits the plain maximum-likelihood model that
 # stands beside it, which can take R some minutes. Its z tests give smaller p values than the headline's t tests.
-# It leaves out corrections for several tests, and any jackknifed regression that checks a covariate."""
+# It leaves out corrections for several tests, and the jackknifed errors of any fitted lines."""
 
 
 def menu_script(result: Result, file_name: str, columns: dict[str, str], participants: Sequence[int] | None) -> str:
@@ -85,8 +85,11 @@ def _analysis(
     yield f"print(aggregate(y ~ {' + '.join(factors) or '1'}, x, {means}))"
     if _exact_effects(contrast, analysis):
         yield from _exact_tests(contrast, analysis, number)
+    yield from _coding(analysis)
+    if analysis.covariates:
+        yield f"print(coef(lm(y ~ {' + '.join(_fixed_terms(analysis))}, x)))  # the fitted lines"
     if analysis.plain_model is None:
-        yield "# There is no plain model: the answers are too few, or a condition is unanimous."
+        yield "# There is no plain model: the answers are too few or too uniform for one."
         return
     yield from _model(result, contrast, analysis, number)
 
@@ -191,9 +194,7 @@ def _random_terms(analysis: AnalysisRecord, model: ModelRecord) -> Iterator[list
         yield _apart([name for slope in slopes for name in _codes(analysis, slope)], group)
 
 
-def _model(result: Result, contrast: ContrastResult, analysis: AnalysisRecord, number: int) -> Iterator[str]:
-    assert analysis.plain_model
-    assert result.recipe
+def _coding(analysis: AnalysisRecord) -> Iterator[str]:
     for index, (own, factor) in enumerate(zip(_factor_names(analysis), analysis.factors, strict=True)):
         names = _codes(analysis, Slope("", (index,)))
         if len(factor.levels) == 2:
@@ -201,9 +202,17 @@ def _model(result: Result, contrast: ContrastResult, analysis: AnalysisRecord, n
         else:
             yield f"helmert <- apply(contr.helmert({len(factor.levels)}), 2, rev)[, {len(names)}:1]"
             yield f"x[{literal(names)}] <- scale(helmert, FALSE, sqrt(colMeans(helmert^2)))[x${own}, ]"
-    fixed = [_crossed(analysis)]
-    for covariate in analysis.covariates:
-        fixed += _of_terms(analysis, covariate.terms, covariate.name)
+
+
+def _fixed_terms(analysis: AnalysisRecord) -> list[str]:
+    slopes = [name for one in analysis.covariates for name in _of_terms(analysis, one.terms, one.name)]
+    return [_crossed(analysis), *slopes]
+
+
+def _model(result: Result, contrast: ContrastResult, analysis: AnalysisRecord, number: int) -> Iterator[str]:
+    assert analysis.plain_model
+    assert result.recipe
+    fixed = _fixed_terms(analysis)
     terms = " +\n    ".join(" + ".join(line) for line in (fixed, *_random_terms(analysis, analysis.plain_model)))
 
     if contrast.binary:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from experiments.design.document import Role
 from experiments.files import FileError
 from experiments.files.tables import Table, folded
 from experiments.tasks import Slider
@@ -9,18 +10,17 @@ from experiments.tasks import Slider
 from ..recipes.recipe import Recipe
 from ..stats.formulas.syntax import parse_formula
 from ..stats.inputs import unknown_column
-from .columns import STANDARD_COLUMNS, kept_column
+from .columns import kept_column
 from .imported import Imported
 from .mapping import NO_COLUMN, Mapping, completed
 from .tidy import import_table
 
 
 def columns_named(recipe: Recipe) -> list[str]:
-    names = [recipe.response, *(wanted.column for wanted in recipe.rows)]
+    names = [_response_of(recipe), *(wanted.column for wanted in recipe.rows)]
     names += [*(recipe.groups or []), *recipe.covariates, *recipe.random]
     for text in filter(None, [recipe.formula, *recipe.compare_with]):
-        formula = parse_formula(text)
-        names += formula.columns
+        names += parse_formula(text).columns
     return list(dict.fromkeys(names))
 
 
@@ -39,20 +39,27 @@ def import_for(recipe: Recipe, table: Table, asked: Mapping) -> Imported:
             raise unknown_column(name, list(filter(None, table.header)))
     stored = imported.source.table()
     for name in names:
-        if name in STANDARD_COLUMNS:
-            _refuse_other_meaning(name, imported.mapping, recipe)
-        elif name not in rows:
+        if _means_something_else(name, imported, stored, recipe):
+            raise FileError(f"MiniJudge has a column of its own called “{name}”. Give the file's another name.")
+        if name not in rows:
             is_response = folded(name) == folded(imported.mapping.response)
             rows = rows.assign(**{name: rows["response"] if is_response else kept_column(stored, name)})
     return replace(imported, rows=rows)
 
 
-def _refuse_other_meaning(name: str, mapping: Mapping, recipe: Recipe) -> None:
-    source = mapping.uses.get(name, name)
-    if name == "response" and not recipe.formula:  # It is the recipe's word for the answers, whatever their column.
-        return
-    if folded(source) != name and name != recipe.response:
-        raise FileError(f"The name “{name}” is kept for the column that --{name} names. Rename the file's own.")
+def _means_something_else(name: str, imported: Imported, stored: Table, recipe: Recipe) -> bool:
+    """Whether the table of judgments uses this name for another column than the file does."""
+    if name == "role":
+        return not set(stored.column(stored.index(name))) <= set(Role)
+    if name == "response" and name == _response_of(recipe):  # It is then the answers, whatever their column.
+        return False
+    if name == "order" and name not in imported.rows:  # It can be word order, if only a formula will read it.
+        return bool(imported.factors) or not recipe.formula
+    return folded(imported.mapping.uses.get(name, name)) != folded(name)
+
+
+def _response_of(recipe: Recipe) -> str:
+    return parse_formula(recipe.formula).response if recipe.formula else recipe.response
 
 
 def _as_formula_implies(recipe: Recipe, table: Table, asked: Mapping) -> Mapping:
@@ -62,7 +69,7 @@ def _as_formula_implies(recipe: Recipe, table: Table, asked: Mapping) -> Mapping
     if not asked.response and folded(formula.response) in header:
         asked = replace(asked, response=formula.response)
     if not asked.factor and not asked.split:
-        asked = replace(asked, factor=[NO_COLUMN], contrast=asked.contrast or NO_COLUMN)
+        asked = replace(asked, factor=[NO_COLUMN])
     if recipe.family == "gaussian" and not asked.task and not asked.yes:
         asked = replace(asked, task=Slider.name)  # which takes any numbers
 

@@ -15,7 +15,7 @@ from ..stats.pipeline import designs_of
 from ..stats.planned_comparisons import name_of
 from ..stats.results import ContrastResult, Result, Scale
 from ..stats.scoring import scored
-from . import predictors, responses
+from . import predictors, refusals, responses
 from .columns import labels_in
 from .narrowing import narrowed
 from .recipe import PlannedComparison, Recipe
@@ -25,8 +25,8 @@ from .rows import Prepared
 def menu_result(
     judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe, report: Callable[[float], None] | None
 ) -> Result:
-    _refuse_options_of_formulas(recipe)
-    predictors.refuse_repeats(judgments, recipe)
+    refusals.refuse_options_of_formulas(recipe)
+    refusals.refuse_repeats(judgments, recipe)
     whole_rows, whole_claims = in_standard_form(judgments)
     whole_layout = responses.layout_in(judgments)
     rows = _with_response(whole_rows, judgments, prepared, recipe)
@@ -37,22 +37,16 @@ def menu_result(
     layout = _layout(rows, claims, judgments, prepared, recipe)
     answer_range = judgments.stated_range or whole_layout.parts[0].answer_scale.answer_range
     result = result_of(replace(judgments, rows=rows, claims=claims, layout=layout, stated_range=answer_range), report)
+    has_chosen_speakers = prepared.rows["participant"].nunique() < whole_rows["participant"].nunique()
     result = replace(
         result,
-        contrasts=list(map(_under_csv_names, result.contrasts)),
+        contrasts=[_with_coverage(contrast, has_chosen_speakers) for contrast in result.contrasts],
         designs=designs_of(scored(whole_rows, whole_layout), whole_claims, whole_layout),
         range_is_stated=judgments.stated_range is not None,
         notes=[*result.notes, *notes],
     )
-    _refuse_if_unmet(result, layout)
+    refusals.refuse_if_unmet(result, layout)
     return result
-
-
-def _refuse_options_of_formulas(recipe: Recipe) -> None:
-    usual = Recipe()
-    for name in ("family", "reml", "coding", "reference", "means", "compare_with"):
-        if getattr(recipe, name) != getattr(usual, name):
-            raise DataError(f"The option “{name}” is only for an analysis with a formula. Give one, or leave it out.")
 
 
 def _with_response(whole: pd.DataFrame, judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe) -> pd.DataFrame:
@@ -169,35 +163,13 @@ def _by_factor(comparison: PlannedComparison, factor_names: dict[str, str]) -> P
     return msgspec.structs.replace(comparison, these=renamed(comparison.these), against=renamed(comparison.against))
 
 
-def _refuse_if_unmet(result: Result, layout: Layout) -> None:
-    """What a recipe asks for may not suit every contrast, but must suit one."""
-    extras = layout.extras
-    tested = [one for contrast in result.contrasts for one in contrast.tested if one.analyses]
-    if result.designs and not result.contrasts and not any(item.role == "item" for item in result.items):
-        raise DataError(
-            "No factor has two levels in the rows that are left, so there is nothing to compare. "
-            "Keep more rows, or add groups or a covariate."
-        )
-    for name in (*extras.covariates, *extras.sampled):
-        reasons = [one.analyses[0].left_out.get(name) for one in tested]
-        if all(reasons):
-            use = "a covariate" if name in extras.covariates else "a further grouping factor"
-            reason = reasons[0] if reasons else "this study has no factor or covariate that can be tested"
-            raise DataError(f"The column {name} can't be {use}, because {reason}. Remove it from the recipe.")
-    made = {effect.term for one in tested for effect in one.effects if effect.kind == "comparison"}
-    for name in map(name_of, extras.comparisons):
-        if name not in made:
-            factors = {f"{one.name} ({', '.join(one.levels)})": "" for own in result.contrasts for one in own.factors}
-            raise DataError(
-                f"The comparison “{name}” names a condition that no contrast has answers to. "
-                f"The factors are: {'; '.join(factors) or 'none'}."
-            )
-
-
-def _under_csv_names(contrast: ContrastResult) -> ContrastResult:
+def _with_coverage(contrast: ContrastResult, has_chosen_speakers: bool) -> ContrastResult:
+    """Under the CSV's names for its columns."""
     coverage = replace(
         contrast.coverage,
+        has_chosen_speakers=has_chosen_speakers,
         where={predictors.csv_column(column): values for column, values in contrast.coverage.where.items()},
         added={factor: predictors.csv_column(column) for factor, column in contrast.coverage.added.items()},
     )
-    return replace(contrast, coverage=coverage, by_answer=list(map(_under_csv_names, contrast.by_answer)))
+    by_answer = [_with_coverage(one, has_chosen_speakers) for one in contrast.by_answer]
+    return replace(contrast, coverage=coverage, by_answer=by_answer)

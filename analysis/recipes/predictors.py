@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from ..judgments.frame import JudgmentFrame
 from ..stats.inputs import DataError
 from ..stats.layout import Division
 from ..stats.results import MOST_CONDITIONS
@@ -14,18 +13,6 @@ MOST_GROUPS = MOST_CONDITIONS // 2
 GROUP = "group:"
 COVARIATE = "covariate:"
 SAMPLED = "sampled:"
-
-
-def refuse_repeats(judgments: JudgmentFrame, recipe: Recipe) -> None:
-    """A column can have only one use."""
-    uses = {judgments.factor_columns.get(one.name, one.name): "a factor" for one in judgments.factors}
-    uses[recipe.response] = "the response"
-    wanted = {"make groups": recipe.groups or [], "be a covariate": recipe.covariates, "be sampled": recipe.random}
-    for use, names in wanted.items():
-        for name in names:
-            if name in uses:
-                raise DataError(f"The column {name} is already {uses[name]}, so it can't also {use}. Remove it there.")
-            uses[name] = "in the recipe"
 
 
 def predictor_columns(joined: pd.DataFrame, recipe: Recipe) -> dict[str, pd.Series]:

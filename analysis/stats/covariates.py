@@ -41,7 +41,7 @@ def covariate_effect(tests: Tests, regression: Regression, slope: Slope, smalles
     check = regression.test(slope)
     in_answers = adjustment.weights(slope, len(regression.coefficients)) @ regression.coefficients
     scales_agree = bool(in_answers @ weights @ estimates.means > 0)
-    # Two standard deviations of a covariate are like the two levels of a factor (Gelman 2008).
+    # Two standard deviations of a covariate are like the two levels of a factor.
     limit = negligible_below((*slope.term, -1), smallest_effect) / 2
     is_negligible = headline.size is not None and headline.size.lies_within(limit)
 

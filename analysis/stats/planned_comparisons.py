@@ -102,7 +102,7 @@ def with_holm(effects: list[Effect]) -> list[Effect]:
 
 
 def _across(tests: Tests, unit: UnitName, weights: np.ndarray) -> Test:
-    """Each unit gets a score. Their signs are flipped if each has both sides, and otherwise groups are compared by t."""
+    """Each unit gets a score. Their signs are flipped if each has both sides. Otherwise it is a t test."""
     study = tests.study
     table = tests.unit_table(unit)
     by_group = _by_group(table, weights)

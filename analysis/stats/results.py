@@ -414,6 +414,7 @@ class Coverage:
     separations: list[Separation] = field(default_factory=list)
     scale_parts: list[str] = field(default_factory=list)  # all the parts on its scale, where there are several parts
     group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
+    has_chosen_speakers: bool = False  # whether a recipe's filters left out some people altogether
     conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
 

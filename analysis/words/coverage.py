@@ -27,11 +27,13 @@ NOT_COMPARED = "Separate analyses aren't tested against each other, so different
 def scope_phrase(scope: Scope, contrast: ContrastResult, is_average: bool = False) -> str:
     """Speakers who were divided into groups never stand for speakers in general."""
     coverage = contrast.coverage
-    if scope == "sets" or not (coverage.groups or coverage.group_factors):
+    if scope == "sets" or not (coverage.groups or coverage.group_factors or coverage.has_chosen_speakers):
         return SCOPES[scope]
     groups = [f"the group {quoted(group)}" for group in coverage.groups]
     if coverage.group_factors:
         groups.append("these groups taken together" if is_average else "these groups")
+    if not groups:
+        groups.append("the rows that were kept")
     sentences = "for these sentences" if scope == "speakers" else "and for sentence sets in general"
     return f"speakers like those in {listed(groups)}, {sentences}"
 

@@ -100,6 +100,7 @@ def test_a_filter_can_take_away_a_factor_and_keeps_the_prediction(two_by_two):
     )
     assert "crossing That (absent, present) and Gap (object, subject)" in two_by_two.text
     assert two_by_two.result.notes == ["A filter names “Flase”, but no row has that as its about_native."]
+    assert "holds for speakers like those in the rows that were kept" in two_by_two.files["report.html"]
     assert "version d" in two_by_two.files["report.html"].partition("Methods")[0]
     two_by_two.check_in_r()
 

@@ -114,3 +114,23 @@ def test_several_files_are_read_as_one(analyze):
 )
 def test_refusals(analyze, flags, message):
     assert message in analyze(*flags)
+
+
+def test_a_formula_takes_the_files_columns_as_they_are(analyze):
+    table = simulated_ratings().rename(columns={"Speaker": "Sprecher", "Item": "Satz", "Gap": "order"})
+    formula = "Rating ~ coded + order + (1|Sprecher) + (1|Satz)"
+    result = analyze("--formula", formula, "--family", "gaussian", "--reml", tables=[table], factors=[])
+    assert list(result["models"][0]["coefficients"]) == ["(Intercept)", "coded", "ordersubject"]
+    assert result["participants"] == 24
+    assert "column of its own" in analyze("--group", "role", tables=[simulated_ratings().assign(role="agent")])
+
+
+def test_a_comparison_can_use_a_control_outside_the_crossing(analyze):
+    table = simulated_ratings(8, 8)
+    control = table[table["That"] == "absent"].assign(
+        That="control", Gap="none", Rating=lambda rows: rows["Item"] % 2 + 6
+    )
+    result = analyze("--compare", "That=control vs That=present", tables=[pd.concat([table, control])])
+    effect = effects_in(result)["control against present"]
+    assert effect["verdict"] == "reliable"
+    assert effect["weights"] == [0, 0, 1, -0.5, -0.5]
