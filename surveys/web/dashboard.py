@@ -20,15 +20,14 @@ from experiments.web.quick_start import KINDS
 from experiments.web.requests import survey_link
 
 from ..assignment.summary import design_summary
-from ..models import Participant
+from ..models import Participant, filling_place
 from ..records.progress import progress_of
 
 
 def home(request: HttpRequest) -> HttpResponse:
     experiments = Experiment.objects.visible_to(request.user).prefetch_related("owner")
-    finished = Count(
-        "participants", filter=Q(participants__state=Participant.State.COMPLETE, participants__exclusion="")
-    )
+    placed = Participant.objects.filter(filling_place(), experiment__in=experiments.values("pk"))
+    finished = Count("participants", filter=Q(participants__in=placed))
     context = {
         "kinds": KINDS,
         "starting_points": starting_points(),
