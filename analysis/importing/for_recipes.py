@@ -5,7 +5,6 @@ from dataclasses import replace
 from experiments.design.document import Role
 from experiments.files import FileError
 from experiments.files.tables import Table, folded
-from experiments.tasks import Slider
 
 from ..recipes.recipe import Recipe
 from ..stats.formulas.syntax import parse_formula
@@ -70,8 +69,6 @@ def _as_formula_implies(recipe: Recipe, table: Table, asked: Mapping) -> Mapping
         asked = replace(asked, response=formula.response)
     if not asked.factor and not asked.split:
         asked = replace(asked, factor=[NO_COLUMN])
-    if recipe.family == "gaussian" and not asked.task and not asked.yes:
-        asked = replace(asked, task=Slider.name)  # which takes any numbers
 
     guessed = completed(table, asked)
     taken = {folded(guessed.participant), folded(guessed.set)}

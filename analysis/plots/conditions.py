@@ -47,7 +47,7 @@ def answer_noun(contrast: ContrastResult) -> str:
 
 
 def condition_label(condition: Condition) -> str:
-    return condition_name(condition.levels) or "All pairs"
+    return condition_name(condition.levels) or "All items"
 
 
 def conditions_figure(contrast: ContrastResult, options: FigureOptions | None = None) -> Figure:
