@@ -52,6 +52,7 @@ class MappingForm(forms.Form):
 
     task = forms.ChoiceField(choices=TASK_CHOICES, required=False)
     factor = NamesField(required=False)
+    flat = forms.BooleanField(required=False)
     where = LinesField(required=False)
     split = LinesField(required=False)
     yes = forms.CharField(required=False)
@@ -95,6 +96,7 @@ class MappingForm(forms.Form):
             **self.guess.uses,
             "task": start.task,
             "factor": self.guess.factor,
+            "flat": start.flat,
             "where": "\n".join(start.where),
             "split": "\n".join(start.split),
             "yes": start.yes,
@@ -172,6 +174,7 @@ class MappingForm(forms.Form):
             self.start,
             **changed_uses,
             factor=self._factors(rules),
+            flat=given["flat"],
             task=given["task"],
             where=given["where"],
             split=rules,

@@ -5,6 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from experiments.models import Experiment
+
+from .recipes import Recipes
 
 
 def simulated_ratings(speakers=24, sets=16):
@@ -134,3 +139,20 @@ def test_a_comparison_can_use_a_control_outside_the_crossing(analyze):
     effect = effects_in(result)["control against present"]
     assert effect["verdict"] == "reliable"
     assert effect["weights"] == [0, 0, 1, -0.5, -0.5]
+
+
+def test_a_list_of_items_is_imported_on_the_page_and_set_against_a_kept_column(owner):
+    table = simulated_ratings().query("That == 'absent' and Gap == 'object'")[["Speaker", "Item", "Rating", "length"]]
+
+    def send(**fields):
+        file = SimpleUploadedFile("words.csv", table.to_csv(index=False).encode())
+        return owner.post(
+            "/analyse/", {"file": file, "signature": f"words.csv:{file.size}", **fields}, format="multipart"
+        )
+
+    columns = {"participant": "Speaker", "set": "Item", "response": "Rating"}
+    assert "Which columns are the factors?" in send(**columns).text
+    send(**columns, flat="on", keep="length", accept="")
+    recipes = Recipes(owner, Experiment.objects.get().pk)
+    assert "set 15" in recipes.page("results/")
+    assert effects_in(recipes.run(body={"covariates": ["length"]})["result"])["length"]["verdict"] == "reliable"
