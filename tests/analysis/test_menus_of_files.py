@@ -5,6 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from experiments.models import Experiment
+
+from .recipes import Recipes
 
 
 def simulated_ratings(speakers=24, sets=16):
@@ -114,3 +119,40 @@ def test_several_files_are_read_as_one(analyze):
 )
 def test_refusals(analyze, flags, message):
     assert message in analyze(*flags)
+
+
+def test_a_formula_takes_the_files_columns_as_they_are(analyze):
+    table = simulated_ratings().rename(columns={"Speaker": "Sprecher", "Item": "Satz", "Gap": "order"})
+    formula = "Rating ~ coded + order + (1|Sprecher) + (1|Satz)"
+    result = analyze("--formula", formula, "--family", "gaussian", "--reml", tables=[table], factors=[])
+    assert list(result["models"][0]["coefficients"]) == ["(Intercept)", "coded", "ordersubject"]
+    assert result["participants"] == 24
+    assert "column of its own" in analyze("--group", "role", tables=[simulated_ratings().assign(role="agent")])
+
+
+def test_a_comparison_can_use_a_control_outside_the_crossing(analyze):
+    table = simulated_ratings(8, 8)
+    control = table[table["That"] == "absent"].assign(
+        That="control", Gap="none", Rating=lambda rows: rows["Item"] % 2 + 6
+    )
+    result = analyze("--compare", "That=control vs That=present", tables=[pd.concat([table, control])])
+    effect = effects_in(result)["control against present"]
+    assert effect["verdict"] == "reliable"
+    assert effect["weights"] == [0, 0, 1, -0.5, -0.5]
+
+
+def test_a_list_of_items_is_imported_on_the_page_and_set_against_a_kept_column(owner):
+    table = simulated_ratings().query("That == 'absent' and Gap == 'object'")[["Speaker", "Item", "Rating", "length"]]
+
+    def send(**fields):
+        file = SimpleUploadedFile("words.csv", table.to_csv(index=False).encode())
+        return owner.post(
+            "/analyse/", {"file": file, "signature": f"words.csv:{file.size}", **fields}, format="multipart"
+        )
+
+    columns = {"participant": "Speaker", "set": "Item", "response": "Rating"}
+    assert "Which columns are the factors?" in send(**columns).text
+    send(**columns, flat="on", keep="length", accept="")
+    recipes = Recipes(owner, Experiment.objects.get().pk)
+    assert "set 15" in recipes.page("results/")
+    assert effects_in(recipes.run(body={"covariates": ["length"]})["result"])["length"]["verdict"] == "reliable"
