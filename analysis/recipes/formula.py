@@ -19,18 +19,15 @@ from . import responses
 from .formula_omissions import find_omissions
 from .formula_rows import model_rows
 from .formula_scatters import scatters_of
-from .recipe import Recipe
+from .recipe import Recipe, response_conflict
 from .rows import Prepared
 
 
 def with_formulas_response(recipe: Recipe) -> Recipe:
     """The left of the formula names the response, so a recipe need not name it twice."""
     named = parse_formula(recipe.formula).response
-    if recipe.response not in ("response", named):
-        raise DataError(
-            f"The response is {recipe.response}, but the formula starts with {named}. Put {recipe.response} before "
-            "the ~, or choose another response."
-        )
+    if conflict := response_conflict(recipe.response, named):
+        raise DataError(conflict)
     return msgspec.structs.replace(recipe, response=named)
 
 

@@ -75,3 +75,10 @@ class Recipe(RecipeStruct, frozen=True):
         list[FormulaText], Meta(max_length=10, description="Estimated means and their contrasts, as in “F | G”.")
     ] = []
     compare_with: Annotated[list[FormulaText], Meta(max_length=5, description="Other formulas for the same rows.")] = []
+
+
+def response_conflict(chosen: str, in_formula: str) -> str:
+    """Empty unless a recipe names one response and its formula another."""
+    if chosen in (Recipe().response, in_formula):
+        return ""
+    return f"The response is {chosen}, but the formula starts with {in_formula}. Make them the same."

@@ -13,7 +13,7 @@ from experiments.design.problems import Problem, abbreviated_list
 from experiments.design.validation import clean_text, converted, errors_under, printable_errors
 from experiments.models import Experiment
 
-from ..recipes.recipe import Recipe, RowFilter
+from ..recipes.recipe import Recipe, RowFilter, response_conflict
 from ..stats.formulas.syntax import parse_formula, parse_means
 from ..stats.inputs import DataError
 from .columns import OfferedColumn, columns_of
@@ -95,8 +95,8 @@ def _formula_faults(text: str, response: str, columns: Columns) -> Iterator[str]
         yield str(error)
         return
     yield from _unknown(formula.columns, columns)
-    if response not in (Recipe().response, formula.response):
-        yield f"The response is {response}, but the formula starts with {formula.response}. Make them the same."
+    if conflict := response_conflict(response, formula.response):
+        yield conflict
 
 
 def _means_faults(text: str, columns: Columns) -> Iterator[str]:

@@ -152,7 +152,7 @@ def test_what_cant_be_fitted_says_what_to_change(two_by_two):
     for formula, recipe, message in [
         ("response ~ F + about_ages", {}, "Did you mean “about_age”"),
         ("response ~ F", {"family": "binomial"}, "Make the response binary"),
-        ("response ~ F", {"response": "rt_ms"}, "Put rt_ms before the ~"),
+        ("response ~ F", {"response": "rt_ms"}, "the formula starts with response"),
         ("rt_ms ~ F", {}, "Every answer is “900”"),
         ("response ~ scale(Gap)", {}, "scale(Gap) needs numbers"),
         ("response ~ F", {"rows": [{"column": "role", "keep": ["filler"]}]}, "No row has a value of F"),
