@@ -53,7 +53,7 @@ def _shared_source(start: str, end: str) -> str:
 
 def _in_r(name: str, analysis: AnalysisRecord) -> str:
     """What the script's table calls a factor, a covariate or a grouping factor. Only the script's own have a dot."""
-    names = [one.name for one in (*analysis.factors, *analysis.covariates)]
+    names = [factor.name for factor in analysis.factors] + [covariate.name for covariate in analysis.covariates]
     names += analysis.plain_model.sampled if analysis.plain_model else []
     return name if is_plain_name(name) and name not in OWN_NAMES else f"column.{names.index(name) + 1}"
 

@@ -549,7 +549,9 @@ class Result:
 
     @property
     def has_untested(self) -> bool:
-        return any(contrast.untested for contrast in self.contrasts)
+        """Whether the items are all that there is to show of something."""
+        has_no_tests = not self.contrasts and not self.models
+        return has_no_tests or any(contrast.untested for contrast in self.contrasts)
 
     @property
     def effects(self) -> pd.DataFrame:

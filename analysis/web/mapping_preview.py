@@ -33,7 +33,9 @@ class Preview:
 
     @property
     def takes_stars(self) -> bool:
-        return self.imported is not None and not task_named(self.imported.mapping.task).compares
+        if self.imported is None or not self.imported.factors:
+            return False
+        return not task_named(self.imported.mapping.task).compares
 
     @property
     def asks_for_yes(self) -> bool:
