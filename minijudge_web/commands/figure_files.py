@@ -42,7 +42,7 @@ def figure_files(findings: Findings, options: FigureOptions) -> dict[str, Figure
     """The name of each file, with those of the options that suit its figure. Each option must suit some figure."""
     contrasts = len(findings.result.contrasts)
     kinds = ("svg", "pdf", "png") if contrasts <= MOST_CONTRASTS_IN_EVERY_FORMAT else ("svg",)
-    files = {}
+    files: dict[str, FigureOptions] = {}
     unused = options.as_query()
     for number in range(contrasts + 1):
         for figure in findings.figures(number):
