@@ -1,3 +1,3 @@
 """The version that results record. A test holds it to the package's."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
