@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..judgments.frame import survey_column
 from ..stats.results import AnalysisRecord, ContrastResult, Effect, ModelRecord, Result, Slope, Term
 from .r_rows import column, is_plain_name, preparation_lines, z_score_lines
 from .r_text import literal
+lazy from ..judgments.frame import survey_column
 
 OWN_NAMES = ("y", "rating", "participant", "set", "Judgment", "rows")  # in the script's table
 GROUPS = {"speakers": "participant", "sets": "set", "Speaker": "participant", "Set": "set"}

@@ -3,7 +3,7 @@
 from experiments.files.sheets import Row
 from experiments.files.tables import Table, folded
 
-from ..stats.table import GROUP_COLUMNS
+lazy from ..stats.table import GROUP_COLUMNS
 
 CHOICE_COLUMNS = {"participant", "status", "contrast", "set", "response", "other_sentence", "role"}
 
