@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from ..judgments.frame import survey_column
 from ..stats.results import AnalysisRecord, ContrastResult, RandomEffects, Result
 from ..stats.scales import AnswerScale
 from ..words.items import items_in, list_title
 from .r_text import literal
+lazy from ..judgments.frame import survey_column
 
 
 def _snap_call(contrast: ContrastResult) -> str:
