@@ -45,6 +45,9 @@ class JudgmentFrame:
     def factors(self) -> list[StudyFactor]:
         return [factor for claim in self.claims for factor in claim.factors]
 
+    def factor_column(self, factor: StudyFactor) -> str:
+        return self.factor_columns.get(factor.name, factor.name)
+
     def csv_name(self, column: str) -> str:
         return survey_column(column, self.factor_columns)
 

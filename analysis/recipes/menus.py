@@ -116,6 +116,7 @@ def _layout(
     extras = Extras(
         covariates={name: predictors.COVARIATE + name for name in recipe.covariates},
         sampled={name: predictors.SAMPLED + name for name in recipe.random},
+        sampled_factors=[one.name for one in judgments.factors if judgments.factor_column(one) in recipe.random],
         comparisons=[_by_factor(comparison, factor_names) for comparison in recipe.comparisons],
         unit=_unit(judgments, prepared, recipe),
     )

@@ -12,6 +12,8 @@ Label = Annotated[str, Meta(max_length=2000)]
 Labels = Annotated[list[Label], Meta(max_length=1000)]
 FormulaText = Annotated[str, Meta(max_length=2000)]
 
+FEWEST_SAMPLED_LEVELS = 5  # for a column to be offered as a sample
+
 
 class RecipeStruct(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A misspelt key would otherwise leave a default in force without a word."""

@@ -5,7 +5,7 @@ from ..stats.inputs import DataError
 from ..stats.layout import Layout
 from ..stats.planned_comparisons import name_of
 from ..stats.results import Result
-from .recipe import Recipe
+from .recipe import FEWEST_SAMPLED_LEVELS, Recipe
 
 
 def refuse_options_of_formulas(recipe: Recipe) -> None:
@@ -16,8 +16,9 @@ def refuse_options_of_formulas(recipe: Recipe) -> None:
 
 
 def refuse_repeats(judgments: JudgmentFrame, recipe: Recipe) -> None:
-    """A column can have only one use."""
-    uses = {judgments.factor_columns.get(one.name, one.name): "a factor" for one in judgments.factors}
+    """A column can have only one use. A factor that is sampled stops being a factor."""
+    factors = map(judgments.factor_column, judgments.factors)
+    uses = {name: "a factor" for name in factors if name not in recipe.random}
     uses[recipe.response] = "the response"
     wanted = {"make groups": recipe.groups or [], "be a covariate": recipe.covariates, "be sampled": recipe.random}
     for use, names in wanted.items():
@@ -41,7 +42,7 @@ def refuse_if_unmet(result: Result, layout: Layout) -> None:
         if all(reasons):
             use = "a covariate" if name in extras.covariates else "a further grouping factor"
             reason = reasons[0] if reasons else "this study has no factor or covariate that can be tested"
-            raise DataError(f"The column {name} can't be {use}, because {reason}. Remove it from the recipe.")
+            raise DataError(f"The column {name} can't be {use}, because {reason}. {_remedy(name, result, layout)}")
     made = {effect.term for one in tested for effect in one.effects if effect.kind == "comparison"}
     for name in map(name_of, extras.comparisons):
         if name not in made:
@@ -50,3 +51,14 @@ def refuse_if_unmet(result: Result, layout: Layout) -> None:
                 f"The comparison “{name}” names a condition that no contrast has answers to. "
                 f"The factors are: {'; '.join(factors) or 'none'}."
             )
+
+
+def _remedy(name: str, result: Result, layout: Layout) -> str:
+    """A covariate gets a slope at each level of a factor, so many levels can be more than a model can hold."""
+    factors = [factor for contrast in result.contrasts for factor in contrast.factors]
+    large = next((factor for factor in factors if len(factor.levels) >= FEWEST_SAMPLED_LEVELS), None)
+    if large and name in layout.extras.covariates:
+        return (
+            f"Remove it from the recipe, or tick {large.name} under “What else was sampled” if its levels are a sample."
+        )
+    return "Remove it from the recipe."

@@ -36,6 +36,7 @@ class Extras:
 
     covariates: dict[str, str] = field(default_factory=dict)  # the table's column for each
     sampled: dict[str, str] = field(default_factory=dict)  # and for each further grouping factor
+    sampled_factors: list[str] = field(default_factory=list)  # the design's factors that are among those
     comparisons: list[PlannedComparison] = field(default_factory=list)
     unit: Scale = "scale points"  # of answers that are neither shares nor logs
 

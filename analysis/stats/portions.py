@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
 from .inputs import Claim
@@ -49,6 +50,23 @@ class Portion:
         separations = list(dict.fromkeys([*self.coverage.separations, reason]))
         return replace(self, labels=[*self.labels, label], coverage=replace(self.coverage, separations=separations))
 
+    def sampling(self, factor: StudyFactor) -> Portion:
+        """Its levels are then a sample, and no longer conditions. Stars stay if they are the same at every level."""
+        claim = self.claim
+        place = claim.factors.index(factor)
+        shape = [len(one.levels) for one in claim.factors]
+        is_starred = np.isin(np.arange(claim.conditions), claim.starred).reshape(shape)
+        at_every_level = is_starred.all(axis=place)
+        stars_agree = np.array_equal(at_every_level, is_starred.any(axis=place))
+        claim = replace(
+            claim,
+            factors=[one for one in claim.factors if one != factor],
+            columns=[column for column in claim.columns if column != claim.columns[place]],
+            starred=np.flatnonzero(at_every_level).tolist() if stars_agree else [],
+        )
+        coverage = replace(self.coverage, has_sampled_factor=True)
+        return replace(self, claim=claim, rows=placed(self.rows, claim), coverage=coverage)
+
     def crossed_with(self, division: Division, levels: list[str]) -> Portion:
         """The new factor varies fastest, and every star holds at each of its levels."""
         claim = self.claim
@@ -74,6 +92,9 @@ def portions_of(claim: Claim, rows: pd.DataFrame, layout: Layout) -> list[Portio
     parts = [part for part in layout.parts if claim.name in part.contrasts]
     coverage = Coverage(claim.name, conditions=claim.kept_conditions)
     whole = Portion(replace(claim, extras=layout.extras), rows, parts, coverage)
+    for factor in claim.factors:
+        if factor.name in layout.extras.sampled_factors:
+            whole = whole.sampling(factor)
     return _named([portion for portion in _portions(whole, layout) if _has_something_to_test(portion)])
 
 

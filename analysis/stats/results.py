@@ -416,6 +416,7 @@ class Coverage:
     group_parts: dict[str, str] = field(default_factory=dict)  # the group of each part of the survey that has one
     has_chosen_speakers: bool = False  # whether a recipe's filters left out some people altogether
     conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
+    has_sampled_factor: bool = False  # If so, each of its conditions is several of the design's.
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from experiments.models import Experiment
 
-from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
+from ..recipes.recipe import FEWEST_SAMPLED_LEVELS, PlannedComparison, Recipe, RowFilter
 from ..saved.columns import OfferedColumn, columns_of
 from ..saved.descriptions import CODINGS, FAMILIES, TRANSFORMS, condition_words
 from ..saved.implied import Condition, comparable_conditions, own_groups, predictors_of
@@ -20,7 +20,6 @@ from ..stats.formulas.writing import as_in_formula
 MOST_BOXES = 40  # More values than this are typed.
 MOST_CONDITIONS_OFFERED = 120
 MOST_GROUP_LEVELS = 12
-FEWEST_SAMPLED_LEVELS = 5
 ALSO_SUGGESTED = ("sentence_id", "list")  # They are in no menu, but a formula may group by them.
 
 
@@ -54,7 +53,7 @@ class Offer:
 
     @property
     def for_sampling(self) -> list[OfferedColumn]:
-        taken = ("participant", "set", "sentence", "contrast", "part", *self.factors)
+        taken = ("participant", "set", "sentence", "contrast", "part", *self.own_groups)
         labels = [one for one in self.in_menus if not one.is_number and one.describes != "answer"]
         return [one for one in labels if len(one.values) >= FEWEST_SAMPLED_LEVELS and one.name not in taken]
 
@@ -229,7 +228,8 @@ class MenusForm(RecipeForm):
         self.fields["random"] = Boxes(
             "What else was sampled",
             offer.choices(offer.for_sampling, self.chosen("random")),
-            "Results then hold for others of its kind too, as they do for other speakers and sets.",
+            "Results then hold for others of its kind too, as they do for other speakers and sets. "
+            "The levels of a factor that is ticked are not compared.",
         )
 
     @classmethod

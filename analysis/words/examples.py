@@ -61,7 +61,7 @@ def _means_caption(contrast: ContrastResult, added_levels: list[list[str]]) -> s
 
 
 def example_set(sentences: list[ExampleSentence], contrast: ContrastResult) -> ExampleSet | None:
-    if not sentences or not 0 < len(contrast.conditions) <= MOST_CONDITIONS:
+    if not sentences or contrast.coverage.has_sampled_factor or not 0 < len(contrast.conditions) <= MOST_CONDITIONS:
         return None
     if kept := contrast.coverage.conditions:
         sentences = [replace(one, condition=kept.index(one.condition)) for one in sentences if one.condition in kept]

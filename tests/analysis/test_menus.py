@@ -244,3 +244,16 @@ def test_one_parts_rating_predicts_anothers_with_predicates_as_a_sample(simulate
     assert effect.headline.df == 5
     assert projection.result.contrasts[0].judgments == 9 * 12
     projection.check_in_r()
+
+
+def test_a_factor_can_be_a_sample_and_keeps_the_stars_that_hold_at_all_its_levels(simulated, kitchen):
+    verbs = {"name": "Verb", "levels": ["know", "say", "see", "hear", "think"]}
+    document = design(sets=3, factors=[THAT, verbs], task="likert", participants=8)
+    stars = [["present", verb] for verb in verbs["levels"]]
+    means = dict.fromkeys("abcde", 5.5) | dict.fromkeys("fghij", 2.5)
+    study = kitchen(simulated(starring(document, *stars)).take(8, rates(means)))
+    effects = study.run(random=["Verb"])
+    assert {term: effect.verdict for term, effect in effects.items()} == {"That": "as-predicted"}
+    assert "took the values of Verb to be a sample" in study.text
+    assert len(study.result.items) == 30
+    assert "Beside each example" not in study.files["report.html"]
