@@ -6,7 +6,7 @@ import numpy as np
 
 from ..stats.results import ContrastResult, Effect, LevelComparison, Test
 from .names import condition_name, named, quoted, subtraction
-from .numbers import answer, listed, p_phrase, percent, significant_figures, size_number, size_phrase
+from .numbers import answer, listed, number, p_phrase, percent, significant_figures, size_number, size_phrase
 
 MOST_MEANS_LISTED = 6
 
@@ -57,12 +57,46 @@ def _of_factors(effect: Effect, contrast: ContrastResult, shown: list[str]) -> s
         return sentence_case(_by_level(effect, measure, shown))
     if len(effect.factors) == 2 and len(shown) <= MOST_MEANS_LISTED:
         return _changes(effect, measure, shown)
+    *inner, last = effect.levels
+    if has_size_at_each_level(inner, last) and not contrast.answer_scale.is_logged:
+        return _interaction_by_level(effect, contrast)
     names = [f"“{condition_name(list(levels))}”" for levels in product(*effect.levels)]
     lowest = int(np.argmin(effect.means))
     highest = int(np.argmax(effect.means))
     return sentence_case(
         f"{measure} ran from {shown[lowest]} for {names[lowest]} to {shown[highest]} for {names[highest]}"
     )
+
+
+def has_size_at_each_level(inner: list[list[str]], last: list[str]) -> bool:
+    """Whether an interaction of factors with the `inner` levels can be told as one number at each of the `last`."""
+    return len(inner) > 1 and all(len(levels) == 2 for levels in inner) and len(last) <= MOST_MEANS_LISTED
+
+
+def interaction_by_level(factors: list[str], measure: str, sizes: dict[str, str]) -> str:
+    """`sizes` are by the last factor's levels, as they are to be shown."""
+    *inner, last = map(named, factors)
+    at_levels = [f"{size} when {last} was {level}" for level, size in sizes.items()]
+    return f"In {measure}, the {' × '.join(inner)} interaction was {listed(at_levels)}"
+
+
+def _interaction_by_level(effect: Effect, contrast: ContrastResult) -> str:
+    sizes = np.reshape(effect.means, [len(levels) for levels in effect.levels])
+    for _ in effect.factors[:-1]:
+        sizes = sizes[0] - sizes[1]
+    if contrast.answer_scale.has_shares:
+        shown = [f"{number(100 * size, 0)} percentage points" for size in sizes]
+    else:
+        shown = [answer(size, contrast.answer_scale) for size in sizes]
+    by_level = dict(zip(_levels_shown(effect, -1), shown, strict=True))
+    return interaction_by_level(effect.factors, measure_of(contrast), by_level)
+
+
+def _levels_shown(effect: Effect, factor: int) -> list[str]:
+    """A covariate comes last, and its values are numbers."""
+    levels = effect.levels[factor]
+    is_covariate = effect.kind == "covariate" and levels is effect.levels[-1]
+    return levels if is_covariate else list(map(quoted, levels))
 
 
 def _by_level(effect: Effect, measure: str, shown: list[str]) -> str:
@@ -84,10 +118,10 @@ def _changes(effect: Effect, measure: str, shown: list[str]) -> str:
         cells = cells.T
     other = 1 - changed
     changes = [
-        f"from {before} to {after} when {named(effect.factors[other])} was {quoted(level)}"
-        for level, before, after in zip(effect.levels[other], *cells, strict=True)
+        f"from {before} to {after} when {named(effect.factors[other])} was {level}"
+        for level, before, after in zip(_levels_shown(effect, other), *cells, strict=True)
     ]
-    first, second = map(quoted, effect.levels[changed])
+    first, second = _levels_shown(effect, changed)
     return f"Changing {named(effect.factors[changed])} from {first} to {second} took {measure} {listed(changes)}"
 
 

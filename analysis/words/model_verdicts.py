@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ..stats.fitted_models import FittedModel, FormulaRecord, MarginalMean, ModelPredictor, Omission, TermTest
 from ..stats.results import ALPHA
-from .findings import MOST_MEANS_LISTED, sentence_case
+from .findings import MOST_MEANS_LISTED, has_size_at_each_level, interaction_by_level, sentence_case
 from .model_numbers import (
     as_read,
     estimate_test,
     mean_in_words,
     measure_name,
+    places_for,
     size_in_words,
     term_statistic,
     term_subject,
@@ -117,6 +118,9 @@ def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> st
         return sentence_case(f"{measure} was {listed(levels)}.")
     if len(predictors) == 2 and len(ranked) <= MOST_MEANS_LISTED:
         return _changes(test, model, measure)
+    *inner, last = [predictor.settings for predictor in predictors]
+    if has_size_at_each_level(inner, last):
+        return _interaction_by_level(test, model, measure)
     ends = [f"{mean_in_words(mean, model)} for {_cell(mean)}" for mean in (ranked[-1], ranked[0])]
     return sentence_case(f"{measure} ran from {ends[0]} to {ends[1]}.")
 
@@ -139,6 +143,27 @@ def _changes(test: TermTest, model: FittedModel, measure: str) -> str:
         changes.append(f"from {before} to {after} when {named(other.column)} was {quoted(level)}")
     first, second = map(quoted, changed.settings)
     return f"Changing {named(changed.column)} from {first} to {second} took {measure} {listed(changes)}."
+
+
+def _interaction_by_level(test: TermTest, model: FittedModel, measure: str) -> str:
+    """On the model's scale, where it was tested."""
+    *inner, last = _predictors(test, model)
+    sizes = dict.fromkeys(last.settings, 0.0)
+    for mean in test.means:
+        assert mean.value
+        second_levels = sum(mean.levels[one.column] == one.settings[1] for one in inner)
+        sizes[mean.levels[last.column]] += (-1) ** second_levels * mean.value.estimate
+    places = places_for(test.size.se if test.size else max(map(abs, sizes.values())))
+    shown = {quoted(level): number(size, places) for level, size in sizes.items()}
+    columns = [predictor.column for predictor in (*inner, last)]
+    return f"{interaction_by_level(columns, _link_scale(model) or measure, shown)}."
+
+
+def _link_scale(model: FittedModel) -> str:
+    """Empty if the model is of the answers as given."""
+    if not model.response_scale:
+        return ""
+    return "logarithms" if model.family == "gaussian" else "log odds"
 
 
 def evidence(test: TermTest, model: FittedModel) -> str:
@@ -172,8 +197,7 @@ def term_remarks(test: TermTest, model: FittedModel) -> Iterator[str]:
     if wider:
         yield f"This is an average, so read it with the {term_subject(wider[0].term, model)} interaction."
     if len(test.variables) > 1 and test.verdict == "reliable" and model.response_scale:
-        scale = "logarithms" if model.family == "gaussian" else "log odds"
-        yield f"The interaction is in {scale}, and may look different in the answers as given."
+        yield f"The interaction is in {_link_scale(model)}, and may look different in the answers as given."
 
 
 def _units(omission: Omission) -> str:

@@ -249,3 +249,19 @@ def test_a_files_factors_are_labels_even_if_they_look_like_numbers(command):
     assert list(model["coefficients"]) == ["(Intercept)", "F1", "G-1", "F1:G-1"]
     plain = fit_mixed("Judgment ~ F*G + (1|Speaker) + (1|Set)", data_of("logit_small"), "binomial")
     assert model["log_likelihood"] == pytest.approx(plain.log_likelihood, abs=1e-3)
+
+
+@pytest.fixture
+def satiating(simulated):
+    """The interaction is −3 before, and −1 after, in both groups."""
+    parts = [part("pre"), part("post")]
+    study = simulated(design(2, [SIGNS, GAP], task="likert", participants=8, groups=["A", "B"], parts=parts))
+    return study.take(8, rates({"a": 5, "b": 5, "c": 5, "d": 2, ("post", "d"): 4}, noise=0.5))
+
+
+def test_a_wider_interaction_is_told_by_the_narrower_ones_size_at_each_level(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part + {INTERCEPTS}", family="gaussian")
+    told = r"the F × Gap interaction was −(\S+) when part was “pre” and −(\S+) when part was “post”\. So the"
+    before, after = map(float, re.search(told, modelled.page).groups())
+    assert (before, after) == pytest.approx((3, 1), abs=0.7)
+    assert after - before == pytest.approx(modelled.model.terms[-1].size.estimate, abs=0.02)
