@@ -1,12 +1,15 @@
 """Figures of a model's estimated means."""
 
+from collections import defaultdict
 from functools import partial
+
+from msgspec.structs import replace
 
 from ..stats.fitted_models import FittedModel, FormulaRecord, MarginalMean
 from ..stats.results import MOST_CONDITIONS, MOST_FACTORS, Interval, Result, StudyFactor
 from ..words.findings import sentence_case
 from ..words.model_numbers import as_read, measure_name
-from ..words.names import named
+from ..words.names import named, quoted
 from ..words.numbers import percent
 from .arrangement import arranged
 from .axes import Axis
@@ -28,14 +31,28 @@ def means_figures(result: Result) -> list[Figure]:
         terms = [test for test in model.terms if _can_be_drawn(test.means)]
         widest = [test for test in terms if not any(set(test.variables) < set(other.variables) for other in terms)]
         tables = [test.means for test in widest]
-    drawn = filter(_can_be_drawn, tables)
-    return [
-        _figure(means, _axis(means, model, record), number, FigureOptions()) for number, means in enumerate(drawn, 1)
-    ]
+    figures: list[Figure] = []
+    for table in filter(_can_be_drawn, tables):
+        axis = _axis(table, model, record)
+        for where, means in _divided(table).items():
+            figures.append(_figure(means, where, axis, len(figures) + 1, FigureOptions()))
+    return figures
+
+
+def _divided(means: list[MarginalMean]) -> dict[str, list[MarginalMean]]:
+    """An axis, colours and panels hold three factors, so each level of a fourth has a figure of its own."""
+    *others, last = means[0].levels
+    if len(others) < MOST_FACTORS:
+        return {"": means}
+    by_level = defaultdict(list)
+    for mean in means:
+        where = f", where {named(last)} is {quoted(mean.levels[last])}"
+        by_level[where].append(replace(mean, levels={column: mean.levels[column] for column in others}))
+    return {where: own for where, own in by_level.items() if any(map(as_read, own))}
 
 
 def _can_be_drawn(means: list[MarginalMean]) -> bool:
-    return any(map(as_read, means)) and len(means) <= MOST_CONDITIONS and len(means[0].levels) <= MOST_FACTORS
+    return any(map(as_read, means)) and len(means) <= MOST_CONDITIONS and len(means[0].levels) <= MOST_FACTORS + 1
 
 
 def _interval(mean: MarginalMean) -> Interval | None:
@@ -51,9 +68,9 @@ def _axis(means: list[MarginalMean], model: FittedModel, record: FormulaRecord) 
     return Axis.spanning([limit for value in values for limit in (value.lower, value.upper)], title)
 
 
-def _figure(means: list[MarginalMean], axis: Axis, number: int, options: FigureOptions) -> Figure:
+def _figure(means: list[MarginalMean], where: str, axis: Axis, number: int, options: FigureOptions) -> Figure:
     columns = list(means[0].levels)
-    title = f"Estimated means of {' × '.join(map(named, columns))}"
+    title = f"Estimated means of {' × '.join(map(named, columns))}{where}"
     name = f"means-{number}"
     if len(columns) == 1:
         points = [Point(named(mean.levels[columns[0]]), _interval(mean)) for mean in means]
@@ -62,5 +79,5 @@ def _figure(means: list[MarginalMean], axis: Axis, number: int, options: FigureO
     arrangement = arranged(factors, options)
     by_cell = {tuple(mean.levels[column] for column in columns): _interval(mean) for mean in means}
     chart = arrangement.means_chart(title, by_cell, axis)
-    remake = partial(_figure, means, axis, number)
+    remake = partial(_figure, means, where, axis, number)
     return Figure(name, title, CAPTION, chart, arrangement.recorded_in(options), factors=columns, remake=remake)

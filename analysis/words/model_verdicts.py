@@ -29,6 +29,7 @@ def model_statements(model: FittedModel, record: FormulaRecord) -> list[Statemen
     if not model.converged:
         return []
     statements = [_statement(test, model, record) for test in model.terms]
+    statements.sort(key=lambda statement: not statement.main)  # The other terms are averages over these.
     if record.is_choice or not model.terms:
         return [overall_statement(model, record), *statements]
     return statements

@@ -265,3 +265,13 @@ def test_a_wider_interaction_is_told_by_the_narrower_ones_size_at_each_level(sat
     before, after = map(float, re.search(told, modelled.page).groups())
     assert (before, after) == pytest.approx((3, 1), abs=0.7)
     assert after - before == pytest.approx(modelled.model.terms[-1].size.estimate, abs=0.02)
+
+
+def test_four_factors_lead_with_their_interaction_and_have_a_figure_for_each_level_of_the_last(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part*assigned_group + {INTERCEPTS}", family="gaussian")
+    section = model_section(modelled.result)
+    assert [verdict.subject for verdict in section.verdicts[:2]] == ["F × Gap × part × assigned_group", "F"]
+    assert [figure.title for figure in section.figures] == [
+        f"Estimated means of F × Gap × part, where assigned_group is “{group}”" for group in "AB"
+    ]
+    assert "<svg" in modelled.file("figure-0-means-2.svg?axis=part")
