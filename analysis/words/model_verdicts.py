@@ -19,6 +19,7 @@ from .names import LABELS, condition_name, named, quoted, subtraction
 from .numbers import listed, number, p_phrase
 from .verdicts import Statement, Tone
 
+MOST_SLOPES_NAMED = 4
 NOT_CONVERGED = (
     "The fit did not converge, so there are no verdicts, and its numbers can't be trusted. Leave out the highest "
     "random slope or the correlations (with ||), or put numbers inside scale()."
@@ -68,7 +69,7 @@ def _statement(test: TermTest, model: FittedModel, record: FormulaRecord) -> Sta
     remarks = list(term_remarks(test, model))
     at_risk = [_units(omission) for omission in record.omissions if test.term in omission.terms]
     if is_reliable and at_risk:
-        remarks.append(f"This p value may be too low: the formula lacks variation between {listed(at_risk)}.")
+        remarks.append(f"This p value may be too low: the formula leaves out some variation between {listed(at_risk)}.")
     return Statement(
         subject=subject,
         label=LABELS[test.verdict],
@@ -109,6 +110,8 @@ def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> st
     predictors = _predictors(test, model)
     measure = f"the {measure_name(model, record)}"
     if len(predictors) == 1 and not predictors[0].is_factor and test.size:
+        if test.verdict != "reliable":  # A direction alone, with no means to show how slight it is, reads as a claim.
+            return ""
         direction = "rose" if test.size.estimate > 0 else "fell"
         return sentence_case(f"{measure} {direction} as {named(predictors[0].column)} rose.")
     if not test.means or any(mean.value is None for mean in test.means):
@@ -205,6 +208,14 @@ def _units(omission: Omission) -> str:
     return omission.units or f"the levels of {named(omission.group)}"
 
 
+def _some_of(slopes: list[str]) -> str:
+    names = list(map(named, slopes))
+    others = len(names) - MOST_SLOPES_NAMED
+    if others > 1:
+        names = [*names[:MOST_SLOPES_NAMED], f"{others} other terms"]
+    return listed(names, "or")
+
+
 def omission_sentences(record: FormulaRecord) -> list[str]:
     """What the formula lacks, and what that risks."""
     sentences = []
@@ -213,8 +224,7 @@ def omission_sentences(record: FormulaRecord) -> list[str]:
             lacking = f"no random effects for {named(omission.group)}"
             assumed = "don't differ"
         else:
-            slopes = listed(list(map(named, omission.slopes)), "or")
-            lacking = f"no random slope for {slopes} by {named(omission.group)}"
+            lacking = f"no random slope for {_some_of(omission.slopes)} by {named(omission.group)}"
             assumed = f"don't differ in {'that effect' if len(omission.slopes) == 1 else 'those effects'}"
         sentences.append(f"The formula has {lacking}, so it assumes that {_units(omission)} {assumed}.")
     if sentences:

@@ -275,3 +275,11 @@ def test_four_factors_lead_with_their_interaction_and_have_a_figure_for_each_lev
         f"Estimated means of F × Gap × part, where assigned_group is “{group}”" for group in "AB"
     ]
     assert "<svg" in modelled.file("figure-0-means-2.svg?axis=part")
+
+
+def test_an_unsettled_slope_has_no_direction_and_many_missing_slopes_are_counted(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part + order + {INTERCEPTS}", family="gaussian")
+    assert modelled.verdicts["order"] == "not-settled"
+    assert "as order rose" not in modelled.page + modelled.paragraphs
+    assert "no random slope for F, Gap, part, order or 4 other terms by participant" in modelled.page
+    assert "the formula leaves out some variation between speakers" in modelled.page
