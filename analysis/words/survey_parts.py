@@ -117,7 +117,7 @@ def part_sentences(procedure: Procedure) -> Iterator[str]:
     earlier = None
     for part in parts:
         yield from _part(part, earlier, procedure.item, is_alone=len(parts) == 1)
-        if part.trials:
+        if part.trials and not (earlier and earlier.asking == part.asking):  # Only there is the task described.
             earlier = part
     balanced = [quoted(part.settings.name) for part in parts if part.settings.balanced]
     if procedure.has_balanced_order:

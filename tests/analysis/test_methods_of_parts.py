@@ -48,6 +48,7 @@ def test_samples_groups_and_repeats_are_described(survey):
     )
     assert "In “exposure”, those in the group “B” were given 3 fillers, in a fixed order." in text
     assert "with no test item repeated from an earlier part" in text
+    assert text.count("The task was as in “pre”.") == 2
     assert "In “about”, participants were asked 1 question about themselves." in text
     assert "balanced" not in text
 
