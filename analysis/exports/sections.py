@@ -109,6 +109,8 @@ def contrast_section(
 def _lead(contrast: ContrastResult, result: Result) -> Lead:
     verdicts = statements(contrast, result)[:1]
     notes = list(coverage_notes(contrast)) if verdicts else _notes(contrast)
+    if "no room" in contrast.coverage.separations:
+        notes.append("To compare them, add an analysis with a formula, which can hold more factors.")
     return Lead(contrast.name, verdicts, notes, missing_warning(contrast))
 
 

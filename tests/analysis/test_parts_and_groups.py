@@ -90,6 +90,8 @@ def test_satiation_has_part_as_a_factor_in_each_assigned_group(simulated):
         assert study.effects(name)["That:Gap"]["main"]
         assert study.effects(name)["That:Gap:part"]["p"] < 0.05
     assert "aren't tested against each other" in study.text
+    assert "a formula, which can hold more factors" in study.text
+    assert "a formula" not in study.paragraphs
     assert "The materials were 2 matched sets" in study.paragraphs
 
 
