@@ -59,6 +59,6 @@ def _remedy(name: str, result: Result, layout: Layout) -> str:
     large = next((factor for factor in factors if len(factor.levels) >= FEWEST_SAMPLED_LEVELS), None)
     if large and name in layout.extras.covariates:
         return (
-            f"Remove it from the recipe, or tick {large.name} under “What else was sampled” if its levels are a sample."
+            f"Remove it, or if the levels of {large.name} are a sample, tick that under “What else was sampled”."
         )
     return "Remove it from the recipe."
