@@ -77,7 +77,7 @@ def interaction_by_level(factors: list[str], measure: str, sizes: dict[str, str]
     """`sizes` are by the last factor's levels, as they are to be shown."""
     *inner, last = map(named, factors)
     at_levels = [f"{size} when {last} was {level}" for level, size in sizes.items()]
-    return f"In {measure}, the {' × '.join(inner)} interaction was {listed(at_levels)}"
+    return f"The {' × '.join(inner)} interaction in {measure} was {listed(at_levels)}"
 
 
 def _interaction_by_level(effect: Effect, contrast: ContrastResult) -> str:

@@ -261,7 +261,7 @@ def satiating(simulated):
 
 def test_a_wider_interaction_is_told_by_the_narrower_ones_size_at_each_level(satiating):
     modelled = Modelled(satiating, f"response ~ F*Gap*part + {INTERCEPTS}", family="gaussian")
-    told = r"the F × Gap interaction was −(\S+) when part was “pre” and −(\S+) when part was “post”\. So the"
+    told = r"interaction in the estimated mean was −(\S+) when part was “pre” and −(\S+) when part was “post”\. So the"
     before, after = map(float, re.search(told, modelled.page).groups())
     assert (before, after) == pytest.approx((3, 1), abs=0.7)
     assert after - before == pytest.approx(modelled.model.terms[-1].size.estimate, abs=0.02)
