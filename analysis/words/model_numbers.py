@@ -26,7 +26,8 @@ def with_interval(value: Estimate | BackTransformed, places: int) -> list[str]:
 
 def size_in_words(value: Estimate, model: FittedModel) -> str:
     estimate, interval = with_interval(value, places_for(value.se))
-    return f"{estimate}{UNITS[model.family]}, 95% interval {interval}"
+    units = " log units" if model.response_scale == "geometric mean" else UNITS[model.family]
+    return f"{estimate}{units}, 95% interval {interval}"
 
 
 def plain_df(df: float) -> str:
