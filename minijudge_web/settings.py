@@ -1,6 +1,7 @@
 """One settings file for a laptop and a server. `environment.SETTINGS` lists what can be changed."""
 
 import socket
+from typing import Any
 from urllib.parse import urlsplit
 
 from experiments.base.assets import ASSETS_DIR
@@ -113,14 +114,17 @@ SIGN_UP_DOMAINS = environment.sign_up_domains()
 
 _mail = environment.mail_account()
 SENDS_MAIL = _mail is not None
+MAILERS: dict[str, Any] = {"default": {}}
 if _mail:
-    EMAIL_HOST = _mail.host
-    EMAIL_PORT = _mail.port
-    EMAIL_HOST_USER = _mail.user
-    EMAIL_HOST_PASSWORD = _mail.password
-    EMAIL_USE_TLS = _mail.uses_starttls
-    EMAIL_USE_SSL = _mail.uses_implicit_tls
-    EMAIL_TIMEOUT = 30
+    MAILERS["default"]["OPTIONS"] = {
+        "host": _mail.host,
+        "port": _mail.port,
+        "username": _mail.user,
+        "password": _mail.password,
+        "use_tls": _mail.uses_starttls,
+        "use_ssl": _mail.uses_implicit_tls,
+        "timeout": 30,
+    }
     DEFAULT_FROM_EMAIL = _mail.sender
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 50 * 2**20

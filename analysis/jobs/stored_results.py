@@ -12,7 +12,8 @@ from ..version import VERSION
 from .requesting import finished_results, request_results
 from .series import Series
 
-SECONDS_TO_WAIT = {Analysis.State.QUEUED.value: 3, Analysis.State.RUNNING.value: 100}
+# A worker that has just been started on a slow machine takes several seconds to load.
+SECONDS_TO_WAIT = {Analysis.State.QUEUED.value: 20, Analysis.State.RUNNING.value: 100}
 
 
 def results_once_ready(series: Series) -> Analysis | None:
