@@ -34,7 +34,7 @@ def _share_sentence(variation: SpeakerVariation, share: Interval) -> str:
     least = f"{_amount(abs(variation.least_effect or 0), variation.scale)} {variation.scale}"
     return (
         f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect ({interval}), counting "
-        f"those whose own effect, apart from noise, is at least {least}, a third of the average."
+        f"those whose own effect, apart from noise, is at least a third of the average ({least})."
     )
 
 
