@@ -16,6 +16,7 @@ from ..plots.options import FigureOptions
 from ..plots.scatters import scatter_figures
 from ..stats.results import Result
 from ..words import tables
+from ..words.agreement import agreement_table, is_about_agreement
 from ..words.detail_tables import described_tables
 from ..words.examples import ExampleSentence
 from ..words.methods import methods_paragraph
@@ -113,6 +114,8 @@ def _tables(findings: Findings) -> str:
         sections[result.models[0].formula] = all_tables(result.models)
     if len(result.contrasts) > 1 and any(one.effects for one in result.contrasts):
         sections["Overview"] = [tables.overview_table(result)]
+    if is_about_agreement(result):
+        sections["Overview"].insert(0, agreement_table(result))
     for one in result.contrasts:
         models = tables.model_tables(one) + tables.myers_tables(one)
         sections[one.name] = described_tables(one) + tables.main_tables(one) + models

@@ -8,6 +8,7 @@ from ..plots.figures import figures_for, forest_figures
 from ..plots.scatters import scatter_figures
 from ..stats.results import ContrastResult, Result
 from ..words import tables
+from ..words.agreement import agreement_sentence, agreement_table, is_about_agreement, lowest_agreement_first
 from ..words.coverage import coverage_notes
 from ..words.detail_tables import described_tables, missing_warning
 from ..words.examples import ExampleSentence, ExampleSet, example_set
@@ -18,6 +19,8 @@ from ..words.speakers import own_effects_tables
 from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
 from .model_section import ModelSection, model_section
+
+MOST_LEADS_IN_SIGHT = 10
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,14 @@ class Lead(NamedTuple):
     warning: str
 
 
+class Agreement(NamedTuple):
+    """A table with a row for each contrast."""
+
+    sentence: str
+    table: TextTable
+    numbered_rows: list[tuple[int, list[str]]]  # each after its contrast's number
+
+
 @dataclass(frozen=True)
 class SummarySection:
     """What stands above the contrasts. A study of only one has just the caveats and the scatter plots."""
@@ -61,6 +72,16 @@ class SummarySection:
     figures: list[Figure] = field(default_factory=list)
     table: TextTable | None = None
     model: ModelSection | None = None
+    agreement: Agreement | None = None
+
+    @property
+    def folds_leads(self) -> bool:
+        """So many verdicts would bury the table that sums them up."""
+        return len(self.leads) > MOST_LEADS_IN_SIGHT and bool(self.table and self.table.rows)
+
+    @property
+    def warned_leads(self) -> list[Lead]:
+        return [lead for lead in self.leads if lead.warning]
 
 
 def _notes(contrast: ContrastResult) -> list[str]:
@@ -112,6 +133,14 @@ def _lead(contrast: ContrastResult, result: Result) -> Lead:
     return Lead(contrast.name, verdicts, notes, missing_warning(contrast))
 
 
+def _agreement(result: Result) -> Agreement | None:
+    if not is_about_agreement(result):
+        return None
+    table = agreement_table(result)
+    numbers = [index + 1 for index in lowest_agreement_first(result)]
+    return Agreement(agreement_sentence(result), table, list(zip(numbers, table.rows, strict=True)))
+
+
 def summary_section(result: Result) -> SummarySection:
     if len(result.contrasts) < 2:
         return SummarySection(caveats(result), scatter_figures(result), model=model_section(result))
@@ -123,4 +152,5 @@ def summary_section(result: Result) -> SummarySection:
         leads=leads,
         figures=forest_figures(result),
         table=tables.overview_table(result),
+        agreement=_agreement(result),
     )

@@ -7,6 +7,7 @@ from dataclasses import astuple, replace
 from ..stats.curves import Curve
 from ..stats.published import PRIOR_AGREEING, PRIOR_DISSENTING, published_differences
 from ..stats.results import ContrastResult, Effect, Interval, Result, Unit
+from ..words.agreement import is_about_agreement, lowest_agreement_first
 from ..words.names import named, quoted, subject_of
 from ..words.numbers import count, listed, percent, significant_figures
 from .axes import Axis
@@ -197,10 +198,21 @@ def _published(contrast: ContrastResult) -> Iterator[Figure]:
     yield Figure("published", title, caption, chart)
 
 
+def _agreement(result: Result) -> Figure:
+    title = "Agreement with each prediction"
+    contrasts = [result.contrasts[index] for index in lowest_agreement_first(result)]
+    points = [Point(named(one.name), one.preference, not one.effects[0].is_claimed) for one in contrasts]
+    chart = rows_chart(title, points, Axis(0, 1, "Chose the predicted sentence", percent), 0.5)
+    caption = "Estimates with 95% intervals. The dashed line is chance, and squares mark those that are not claimed."
+    return Figure("forest-1", title, caption, chart)
+
+
 def forest_figures(result: Result) -> list[Figure]:
     """A figure for each scale in use: of the claims if each is a prediction, and otherwise of every effect."""
     if len(result.contrasts) < 2:
         return []
+    if is_about_agreement(result):
+        return [_agreement(result)]
     all_predicted = all(contrast.has_prediction for contrast in result.contrasts)
     title = "The predictions" if all_predicted else "All effects"
     by_scale: dict[str, list[Point]] = defaultdict(list)

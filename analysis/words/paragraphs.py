@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..stats.results import ContrastResult, Effect, LevelComparison, Result, Test
+from .agreement import agreement_sentence
 from .coverage import coverage_notes, untested_sentence
 from .detail_tables import missing_sentence, missing_warning
 from .findings import description, measure_of, ratio_sentences, sentence_case, size_of, where_phrase
@@ -36,7 +37,7 @@ OUTCOMES = {
 
 
 def results_paragraphs(result: Result) -> list[str]:
-    paragraphs = [tally_sentence(result)] if result.tally else []
+    paragraphs = [f"{tally_sentence(result)} {agreement_sentence(result)}".strip()] if result.tally else []
     for contrast in result.contrasts:
         sentences = list(_sentences(contrast, result))
         if sentences and len(result.contrasts) > 1:

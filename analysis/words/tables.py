@@ -267,6 +267,8 @@ def overview_table(result: Result) -> TextTable:
         "where it has several. The last column is Myers' by-speaker model, with its coefficient. It takes an effect to "
         "be the same for everyone, so its p can be too small."
     ]
+    if any(contrast.choice for contrast in result.contrasts):
+        notes.append("The size of a preference is its distance from an even split.")
     if result.tally:
         claims = "predictions" if result.tally.predicted else "main effects"
         notes.append(f"Holm's correction is across the {result.tally.claims} {claims}.")
