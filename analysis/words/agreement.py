@@ -47,17 +47,22 @@ def _estimate_cells(contrast: ContrastResult) -> list[str]:
 
 
 def agreement_table(result: Result) -> TextTable:
+    has_estimates = any(_estimate_cells(one)[0] != percent(_agreement(one)) for one in result.contrasts)
     rows = []
     for index in lowest_agreement_first(result):
         contrast = result.contrasts[index]
         effect = contrast.effects[0]
-        shares = [percent(_agreement(contrast)), *_estimate_cells(contrast)]
+        estimate, interval = _estimate_cells(contrast)
+        shares = [percent(_agreement(contrast)), estimate, interval] if has_estimates else [estimate, interval]
         counts = [f"{contrast.sets:,}", f"{contrast.judgments:,}"]
         p_values = [p_number(effect.p), p_number(effect.p_holm)]
         rows.append([contrast.name, LABELS[effect.verdict], *shares, *counts, *p_values])
-    header = ["Contrast", "Verdict", "Agreement", "Estimate", "Its 95% interval", "Pairs", "Choices", "p", "Holm p"]
-    notes = [
-        "Agreement is the share of choices that went to the predicted sentence, where 50% is chance. The estimate is "
-        "that of the test behind the verdict. Holm's correction is across the contrasts, and no verdict uses it."
-    ]
-    return TextTable("Agreement, from the lowest up", header, rows, 2, notes)
+    header = ["Contrast", "Verdict", "Agreement", "95% interval", "Pairs", "Choices", "p", "Holm p"]
+    notes = ["Agreement is the share of choices that went to the predicted sentence, and 50% is chance."]
+    if has_estimates:
+        header[3:4] = ["Estimate", "Its 95% interval"]
+        notes.append(
+            "The estimate is that of the test behind the verdict. A model's is for a typical speaker and pair."
+        )
+    notes.append("The verdicts go by p. Holm's correction is across the contrasts.")
+    return TextTable("Agreement, from the lowest up", header, rows, 2, [" ".join(notes)])
