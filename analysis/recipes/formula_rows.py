@@ -64,6 +64,7 @@ def model_rows(judgments: JudgmentFrame, prepared: Prepared, recipe: Recipe, for
         counted_once=len(complete) - len(rows),
         counted_twice=counted_twice,
         sets_by_contrast=sets_by_contrast,
+        counted_as_one=responses.counted_as_one(recipe),
     )
     return ModelRows(rows, family, record)
 

@@ -152,10 +152,23 @@ def _subject(column: str) -> str:
     return SUBJECTS.get(column, column)
 
 
+def counted_as_one(recipe: Recipe) -> str:
+    """To follow “the probability of”."""
+    if recipe.transform != "binary":
+        return "a right answer" if recipe.response == "question_correct" else "a yes"
+    if recipe.yes_from is not None:
+        return f"an answer of {recipe.yes_from:.15g} or more"
+    return _either(recipe.yes)
+
+
+def _either(labels: list[str]) -> str:
+    return " or ".join(f"“{label}”" for label in labels)
+
+
 def _counted_as_yes(recipe: Recipe) -> str:
     if recipe.yes_from is not None:
         return f"answers of {recipe.yes_from:.15g} or more"
-    return "answers of " + " or ".join(f"“{label}”" for label in recipe.yes)
+    return f"{_either(recipe.yes)} answers"
 
 
 def _range_of(numbers: pd.Series) -> tuple[float, float]:

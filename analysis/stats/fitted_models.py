@@ -155,5 +155,6 @@ class FormulaRecord(Struct, frozen=True):
     counted_once: int
     counted_twice: int  # answers with several rows, which differ in a predictor
     sets_by_contrast: bool  # whether sets with the same label in different contrasts were told apart
+    counted_as_one: str = "a yes"  # where the response is 0 or 1: what a 1 stands for, in words
     omissions: list[Omission] = []
     fuller_formula: str = ""  # without those omissions

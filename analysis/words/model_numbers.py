@@ -68,7 +68,7 @@ def measure_name(model: FittedModel, record: FormulaRecord) -> str:
     if record.is_choice:
         return "estimated probability of choosing the predicted sentence"
     if model.response_scale == "probability":
-        return f"estimated probability of {quoted(record.outcomes[1]) if record.outcomes else 'a yes'}"
+        return f"estimated probability of {quoted(record.outcomes[1]) if record.outcomes else record.counted_as_one}"
     if model.response_scale == "expected rating":
         return model.response_scale
     return f"estimated {model.response_scale or 'mean'}"
