@@ -66,7 +66,9 @@ def _statement(test: TermTest, model: FittedModel, record: FormulaRecord) -> Sta
     remarks = list(term_remarks(test, model))
     at_risk = [_units(omission) for omission in record.omissions if test.term in omission.terms]
     if is_reliable and at_risk:
-        remarks.append(f"This p value may be too low: the formula lacks variation between {listed(at_risk)}.")
+        remarks.append(
+            f"This p value may be too low: the formula doesn't let the effect differ between {listed(at_risk)}."
+        )
     return Statement(
         subject=subject,
         label=LABELS[test.verdict],
@@ -107,6 +109,8 @@ def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> st
     predictors = _predictors(test, model)
     measure = f"the {measure_name(model, record)}"
     if len(predictors) == 1 and not predictors[0].is_factor and test.size:
+        if test.verdict != "reliable":  # The slope's sign is then no finding.
+            return ""
         direction = "rose" if test.size.estimate > 0 else "fell"
         return sentence_case(f"{measure} {direction} as {named(predictors[0].column)} rose.")
     if not test.means or any(mean.value is None for mean in test.means):
