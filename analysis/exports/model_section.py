@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..plots.figure import Figure
 from ..plots.model_means import means_figures
+from ..stats.fitted_models import IMPLAUSIBLE_SD
 from ..stats.results import Result
 from ..words import model_tables
 from ..words.findings import sentence_case
@@ -41,7 +42,8 @@ def model_section(result: Result) -> ModelSection | None:
     warnings = [] if model.converged else [NOT_CONVERGED]
     if record.counted_twice:
         warnings.append(f"{double_counting_sentence(record)} To avoid that, keep the rows of one contrast.")
-    notes = [*row_sentences(record), *model.notes]
+    warnings += [note for note in model.notes if note == IMPLAUSIBLE_SD]
+    notes = [note for note in (*row_sentences(record), *model.notes) if note not in warnings]
     if model.family != "gaussian":
         notes.append(Z_TESTS)
     coefficients = [model_tables.coefficients_table(model)]

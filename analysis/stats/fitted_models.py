@@ -7,6 +7,11 @@ from msgspec import Struct
 TermVerdict = Literal["reliable", "not-settled"]
 ResponseScale = Literal["", "probability", "expected rating", "geometric mean"]
 
+IMPLAUSIBLE_SD = (
+    "A random standard deviation is implausibly large for so few answers, so the estimates can be far too extreme. "
+    "Leave out the random effects that have it, or analyse with menus, whose weak priors prevent this."
+)
+
 
 class Estimate(Struct, frozen=True, omit_defaults=True):
     """With its test against zero and its 95% interval."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..stats.fitted_models import FittedModel, FormulaRecord, MarginalMeans, MeansContrast, TermTest
+from ..stats.fitted_models import IMPLAUSIBLE_SD, FittedModel, FormulaRecord, MarginalMeans, MeansContrast, TermTest
 from ..stats.results import Result
 from .model_numbers import estimate_test, size_in_words, term_subject
 from .model_tables import means_subject
@@ -131,6 +131,8 @@ def model_paragraphs(result: Result) -> list[str]:
         sentences += _term(test, model, record)
     if record.omissions:
         sentences.append("These p values may be too low, as the model lacks random effects that the design calls for.")
+    if IMPLAUSIBLE_SD in model.notes:
+        sentences.append("A random standard deviation was implausibly large, so the estimates may be far too extreme.")
     if model.singular:
         sentences.append("The fit was singular: a variance was estimated as zero, or a correlation as ±1.")
     paragraphs = [" ".join(sentences), *(_contrasts(means, model) for means in model.means)]

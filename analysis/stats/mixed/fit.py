@@ -12,6 +12,7 @@ from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
+from ..fitted_models import IMPLAUSIBLE_SD
 from .identification import Unidentified, find_unidentified
 from .kernel.problem import FittingProblem
 from .kernel.search import Optimum
@@ -180,7 +181,7 @@ class MixedFit:
             notes.append("The fit is singular: a variance is estimated as zero, or a correlation as ±1.")
         largest_sd = np.abs(self._encoding.root(self._optimum.parameters)).max()
         if not self._problem.linear and largest_sd > IMPLAUSIBLE_LOG_ODDS_SD:
-            notes.append("A random standard deviation is implausibly large for so few answers. Fit with priors.")
+            notes.append(IMPLAUSIBLE_SD)
         if not self.converged:
             notes.append("The search did not converge, so these estimates may not be the best. Try a simpler model.")
         return notes
