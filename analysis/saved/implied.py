@@ -16,6 +16,7 @@ from .columns import OfferedColumn
 lazy from ..importing.imported import Imported
 lazy from ..judgments.frame import survey_column
 
+FEWEST_SAMPLED_LEVELS = 5
 Condition = dict[str, str]  # a level of some or all factors, by column
 
 
@@ -60,7 +61,8 @@ def _of_contrast(experiment: Experiment, contrast: ContrastMaterials) -> list[Pr
     is_on_one_scale = len({part.task for part in parts}) == 1
     if is_on_one_scale and len(for_everyone) == len(parts) > 1:
         predictors.append(Predictor(survey_column("part", columns), for_everyone, True, True))
-    if is_on_one_scale and (for_everyone or len(parts) > 1):
+    can_be_joined = is_on_one_scale or all(part.task.has_options for part in parts)  # by making the answer binary
+    if can_be_joined and (for_everyone or len(parts) > 1):
         predictors += _groupings(materials)
     return [predictor for predictor in predictors if len(predictor.levels) > 1]
 
@@ -104,12 +106,19 @@ def _crossed(predictors: list[Predictor]) -> str:
 
 
 def implied_recipe(predictors: dict[str, list[Predictor]], columns: dict[str, OfferedColumn]) -> Recipe:
-    """For the first contrast, with every slope that its design calls for."""
+    """For the first contrast, with every slope that its design calls for. Many plain choices are taken together."""
+    if len(predictors) >= FEWEST_SAMPLED_LEVELS and not any(predictors.values()):
+        formula = "response ~ 1 + (1 | participant) + (1 | contrast) + (1 | set)"
+        return Recipe(formula=formula, rows=_if_needed(RowFilter("role", keep=["target"]), columns), coding="sum")
     contrast = next(iter(predictors), "")
     own = predictors.get(contrast, [])
     by_speaker = _crossed([one for one in own if one.varies_within_speakers])
     by_set = _crossed([one for one in own if one.varies_within_sets])
     formula = f"response ~ {_crossed(own)} + ({by_speaker} | participant) + ({by_set} | set)"
     only = RowFilter("contrast", keep=[contrast]) if contrast else RowFilter("role", keep=["item"])
+    return Recipe(formula=formula, rows=_if_needed(only, columns), coding="sum")
+
+
+def _if_needed(only: RowFilter, columns: dict[str, OfferedColumn]) -> list[RowFilter]:
     has_other_rows = only.column in columns and columns[only.column].describes != "nothing"
-    return Recipe(formula=formula, rows=[only] if has_other_rows else [], coding="sum")
+    return [only] if has_other_rows else []

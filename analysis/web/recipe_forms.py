@@ -14,13 +14,12 @@ from experiments.models import Experiment
 from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
 from ..saved.columns import OfferedColumn, columns_of
 from ..saved.descriptions import CODINGS, FAMILIES, TRANSFORMS, condition_words
-from ..saved.implied import Condition, comparable_conditions, own_groups, predictors_of
+from ..saved.implied import FEWEST_SAMPLED_LEVELS, Condition, comparable_conditions, own_groups, predictors_of
 from ..stats.formulas.writing import as_in_formula
 
 MOST_BOXES = 40  # More values than this are typed.
 MOST_CONDITIONS_OFFERED = 120
 MOST_GROUP_LEVELS = 12
-FEWEST_SAMPLED_LEVELS = 5
 ALSO_SUGGESTED = ("sentence_id", "list")  # They are in no menu, but a formula may group by them.
 
 
