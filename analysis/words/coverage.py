@@ -58,7 +58,10 @@ def coverage_notes(contrast: ContrastResult) -> Iterator[str]:
     compared = [
         level for factor in contrast.factors if factor.name in coverage.group_factors for level in factor.levels
     ]
-    if own_parts := sorted(quoted(part) for part, group in coverage.group_parts.items() if group in compared):
+    own_parts = [
+        quoted(part) for level in compared for part, group in sorted(coverage.group_parts.items()) if group == level
+    ]
+    if own_parts:
         yield (
             f"The groups were not given the same parts ({listed(own_parts)}), so a difference between the groups "
             "can't be told from an effect of those parts."

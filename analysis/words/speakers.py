@@ -31,11 +31,20 @@ def _share_sentence(variation: SpeakerVariation, share: Interval) -> str:
     interval = f"95% interval {percent(share.lower or 0)} to {percent(share.upper or 0)}"
     if not is_informative(share):
         return f"The answers can't tell what share of {_speakers(variation)} have this effect ({interval})."
-    least = f"{_amount(abs(variation.least_effect or 0), variation.scale)} {variation.scale}"
-    return (
-        f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect ({interval}), counting "
-        f"those whose own effect, apart from noise, is at least a third of the average ({least})."
-    )
+    return f"An estimated {percent(share.estimate)} of {_speakers(variation)} have this effect ({interval})."
+
+
+def _share_remarks(contrast: ContrastResult) -> Iterator[str]:
+    """Who counts is said once, since the average is that of all the groups."""
+    sentences = [_share_sentence(one, one.share) for one in contrast.speaker_variation if one.share]
+    estimated = [one for one in contrast.speaker_variation if one.share and is_informative(one.share)]
+    if estimated:
+        least = f"{_amount(abs(estimated[0].least_effect or 0), estimated[0].scale)} {estimated[0].scale}"
+        sentences.append(
+            f"That counts those whose own effect, apart from noise, is at least {least}, a third of the average."
+        )
+    if sentences:
+        yield " ".join(sentences)
 
 
 def _dialect_sentences(contrast: ContrastResult) -> Iterator[str]:
@@ -66,9 +75,8 @@ def speaker_remarks(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
     if not effect.main:
         return
     yield from _dialect_sentences(contrast)
-    for variation in contrast.speaker_variation:
-        if variation.share and effect.is_claimed:
-            yield _share_sentence(variation, variation.share)
+    if effect.is_claimed:
+        yield from _share_remarks(contrast)
 
 
 def speaker_methods(result: Result) -> Iterator[str]:
