@@ -20,6 +20,7 @@ from ..words.text_table import TextTable
 from ..words.verdicts import Statement, caveats, empty_cells_sentence, statements, tally_sentence, to_generalise
 from .model_section import ModelSection, model_section
 
+FIGURES_IN_SIGHT = 2
 MOST_LEADS_IN_SIGHT = 10
 
 
@@ -35,6 +36,7 @@ class ContrastSection:
     notes: list[str]
     described: list[TextTable]  # always in sight
     figures: list[Figure]
+    more_figures: list[Figure]  # folded away
     has_odd_set: bool
     is_binary: bool
     tables: list[TextTable]
@@ -96,7 +98,7 @@ def contrast_section(
 ) -> ContrastSection:
     counts = [
         count(contrast.participants, "speaker"),
-        count(contrast.sets, "set"),
+        count(contrast.sets, "item" if contrast.coverage.is_flat_list else "set"),
         count(contrast.judgments, "judgment"),
     ]
     if contrast.missing:
@@ -106,6 +108,9 @@ def contrast_section(
     if contrast.untested:  # Its table of conditions is the whole result.
         described = tests + described
         tests = []
+    figures = figures_for(contrast)
+    has_only_covariates = bool(contrast.effects) and all(effect.kind == "covariate" for effect in contrast.effects)
+    in_sight = 0 if has_only_covariates else FIGURES_IN_SIGHT  # The scatter plots then show the result.
     return ContrastSection(
         name=contrast.name,
         number=number,
@@ -116,7 +121,8 @@ def contrast_section(
         warning=missing_warning(contrast),
         notes=_notes(contrast),
         described=described,
-        figures=figures_for(contrast),
+        figures=figures[:in_sight],
+        more_figures=figures[in_sight:],
         has_odd_set=any(unit.odd for unit in contrast.by_set),
         is_binary=contrast.binary,
         tables=tests,

@@ -150,7 +150,12 @@ def _order(contrast: ContrastResult) -> Iterator[Figure]:
         chart = lines_chart(
             title, labels, "Position in the survey", series, answer_axis(contrast), even_split(contrast)
         )
-        yield Figure("order", title, "Lines that draw together suggest satiation. Myers' models test it.", chart)
+        caption = "A line that rises or falls suggests that answers changed as the survey went on."
+        if len(series) > 1:
+            caption = "Lines that draw together suggest satiation."
+        if len(series) > 1 and contrast.myers_models:
+            caption += " Myers' models test it."
+        yield Figure("order", title, caption, chart)
 
 
 def _distribution(contrast: ContrastResult) -> Iterator[Figure]:

@@ -102,6 +102,8 @@ def analyse_claims(
         report(0)
     contrasts, tally = _across_contrasts(contrasts)
     items, item_lists, item_scatters = describe_items(table, claims, layout)
+    plotted = {scatter.x_title for scatter in scatters}
+    scatters += [scatter for scatter in item_scatters if scatter.x_title not in plotted]
     if progress:  # A flat list may have had no portion to report on.
         progress(1)
     return Result(
@@ -114,7 +116,7 @@ def analyse_claims(
         designs=designs_of(table, claims, layout),
         items=items,
         item_lists=item_lists,
-        scatters=scatters + item_scatters,
+        scatters=scatters,
     )
 
 

@@ -417,6 +417,10 @@ class Coverage:
     has_chosen_speakers: bool = False  # whether a recipe's filters left out some people altogether
     conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
 
+    @property
+    def is_flat_list(self) -> bool:
+        return not self.contrast
+
 
 @dataclass(frozen=True)
 class ContrastResult:

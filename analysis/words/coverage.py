@@ -11,6 +11,11 @@ SCOPES = {
     "speakers": "speakers in general, for these sentences",
     "sets": "sentence sets in general, for these speakers",
 }
+ITEM_SCOPES = {
+    "speakers and sets": "speakers in general, and for items like these",
+    "speakers": "speakers in general, for these items",
+    "sets": "items like these, for these speakers",
+}
 SEPARATIONS: dict[Separation, str] = {
     "other question": "Parts with different tasks, scales or prompts are analysed separately.",
     "other audience": "Parts that different people had are analysed separately.",
@@ -28,13 +33,15 @@ def scope_phrase(scope: Scope, contrast: ContrastResult, is_average: bool = Fals
     """Speakers who were divided into groups never stand for speakers in general."""
     coverage = contrast.coverage
     if scope == "sets" or not (coverage.groups or coverage.group_factors or coverage.has_chosen_speakers):
-        return SCOPES[scope]
+        return ITEM_SCOPES[scope] if coverage.is_flat_list else SCOPES[scope]
     groups = [f"the group {quoted(group)}" for group in coverage.groups]
     if coverage.group_factors:
         groups.append("these groups taken together" if is_average else "these groups")
     if not groups:
         groups.append("the rows that were kept")
     sentences = "for these sentences" if scope == "speakers" else "and for sentence sets in general"
+    if coverage.is_flat_list:
+        sentences = "for these items" if scope == "speakers" else "and for items like these"
     return f"speakers like those in {listed(groups)}, {sentences}"
 
 

@@ -116,8 +116,6 @@ def item_columns(item_list: ItemList, items: list[ItemResult]) -> list[ItemColum
         columns.append(ItemColumn("contrast", "Contrast", lambda item: item.contrast))
     if any(item.role != "item" and item.sentence_id for item in items):
         columns.append(ItemColumn("place", "Condition and set", _place))
-    names = attribute_names(items)[:MOST_ATTRIBUTES_SHOWN]
-    columns += [_attribute_column(index, name, items) for index, name in enumerate(names, 1)]
     columns.append(ItemColumn("n", "Answers", lambda item: f"{item.n:,}", lambda item: item.n))
     if any(item.missing for item in items):
         columns.append(ItemColumn("missing", "Missing", lambda item: f"{item.missing:,}", lambda item: item.missing))
@@ -125,6 +123,8 @@ def item_columns(item_list: ItemList, items: list[ItemResult]) -> list[ItemColum
     if has_estimates(items):
         columns += _estimate_columns(item_list.answer_scale)
     columns += [_group_column(index, group, item_list) for index, group in enumerate(item_list.groups, 1)]
+    names = attribute_names(items)[:MOST_ATTRIBUTES_SHOWN]
+    columns += [_attribute_column(index, name, items) for index, name in enumerate(names, 1)]
     return sorted(columns, key=lambda column: column.number is not None)
 
 
