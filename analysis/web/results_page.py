@@ -57,6 +57,11 @@ def _whole_contrast(contrast: ContrastResult, result: Result) -> int | None:
     return [design.name for design in result.designs].index(coverage.contrast) + 1
 
 
+def _has_options_apart(contrast: ContrastResult) -> bool:
+    """Such parts can share one model once their answers are made binary."""
+    return contrast.task_class.has_options and "other question" in contrast.coverage.separations
+
+
 def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
     experiment = job.experiment
     context: dict[str, Any] = {"experiment": experiment, "job": job, "page": page_of(Series.of(job))}
@@ -71,6 +76,7 @@ def _job_context(request: HttpRequest, job: Analysis) -> dict[str, Any]:
         "summary": summary_section(result),
         "paragraphs": findings.paragraphs(),
         "files": reverse("api-analysis", args=[experiment.pk, job.pk]),
+        "has_options_apart": not job.has_recipe and any(map(_has_options_apart, result.contrasts)),
         "image_kinds": ("svg", "pdf", "png"),
     }
     if index is not None:
