@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ..fitted_models import IMPLAUSIBLE_SD
 from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .design import Design, build_design
 from .encoding import Encoding, Priors, encode
-from ..fitted_models import IMPLAUSIBLE_SD
 from .identification import Unidentified, find_unidentified
 from .kernel.problem import FittingProblem
 from .kernel.search import Optimum
