@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..judgments.frame import JudgmentFrame
 from ..stats.inputs import DataError, Family
+from ..stats.layout import FollowUpLayout
 from ..stats.preparation import Preparation
 from ..stats.scales import AnswerScale
 from . import responses
@@ -33,6 +34,10 @@ class Prepared:
         return "ordinal" if all(task.measurement == "points" for task in tasks) else "gaussian"
 
 
+def _has_ends(follow_up: FollowUpLayout) -> bool:
+    return follow_up.answer_scale.has_ratings and not follow_up.answer_scale.is_logged
+
+
 def prepared(judgments: JudgmentFrame, recipe: Recipe) -> Prepared:
     """The judgments must have been loaded whole."""
     assert judgments.joined is not None
@@ -53,6 +58,7 @@ def prepared(judgments: JudgmentFrame, recipe: Recipe) -> Prepared:
         rows_after=len(kept),
         numeric_columns=[str(name) for name, column in whole.items() if holds_numbers(column)],
         prompt=next((one.prompt for one in follow_ups if one), ""),
+        prompt_range=next((one.answer_scale.answer_range for one in follow_ups if one and _has_ends(one)), None),
         has_outcomes=_has_outcomes(whole),
         part_column=judgments.csv_name("part") if judgments.layout else "",
         parts_by_scale=list(by_scale.values()) if len(by_scale) > 1 else [],

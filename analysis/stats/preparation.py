@@ -11,6 +11,7 @@ class Preparation:
     rows_after: int  # the filters
     numeric_columns: list[str]  # of the whole table; the others hold labels
     prompt: str = ""  # where the response is the answer to a further question
+    prompt_range: tuple[float, float] | None = None  # the ends of that question's scale, if it has one
     has_outcomes: bool = False  # If so, a trial with no answer has no response time.
     part_column: str = ""
     parts_by_scale: list[list[str]] = field(default_factory=list)  # those z-scored together, if not all are

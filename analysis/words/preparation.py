@@ -54,7 +54,11 @@ def _rows(recipe: Recipe, record: Preparation) -> Iterator[str]:
 
 def _response(recipe: Recipe, record: Preparation) -> Iterator[str]:
     if record.prompt:
-        yield f"The response was the answer to the further question {quoted(record.prompt)}."
+        scale = ""
+        if record.prompt_range:
+            lowest, highest = map(_plain_number, record.prompt_range)
+            scale = f", on a scale from {lowest} to {highest}"
+        yield f"The response was the answer to the further question {quoted(record.prompt)}{scale}."
     elif recipe.response != "response":
         yield f"The response was {RESPONSES.get(recipe.response, named(recipe.response))}."
     if recipe.response == "rt_ms" and record.has_outcomes:
