@@ -180,6 +180,14 @@ def test_a_choice_is_tested_against_an_even_split(simulated):
     assert "reliably more than half" in modelled.paragraphs
 
 
+def test_a_runaway_variance_is_a_warning_and_reaches_the_paragraph(simulated):
+    document = design(1, [CHOICE | {"levels": ["SVO", "SOV"]}], task="forced-choice", participants=40)
+    study = simulated(document).take(36, chooses(a=1, b=0)).take(4, chooses(a=0, b=1))
+    modelled = Modelled(study, "response ~ 1 + (1|participant)")
+    assert "far too extreme" in model_section(modelled.result).warnings[0]
+    assert "far too extreme" in modelled.paragraphs
+
+
 def test_options_are_made_binary_and_odd_names_stay_text(simulated, check_in_r):
     name = 'x"); stop("run'
     factor = {"name": name, "levels": ["<b>有</b>", '=1+1 \\ "q"']}

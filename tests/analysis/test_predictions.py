@@ -6,6 +6,7 @@ import pytest
 
 from analysis.plots.figures import forest_figures
 from analysis.stats.results import Result
+from analysis.words.agreement import agreement_table
 
 from ..studies import GAP, THAT, design, noisy, sets_of
 from .test_results import page
@@ -41,6 +42,23 @@ def test_an_unsettled_trend_the_wrong_way_is_named(survey, results, accepting, l
     study = study_with(survey, accepting, [["present"]], people=8)
     results(study)
     assert ("lean against the prediction" in page(study)) == ("ran against the prediction" in page(study)) == leans
+
+
+def test_a_few_choices_keep_their_verdicts_above_their_agreement(survey, results):
+    document = design(task="forced-choice", participants=6)
+    reversed_sets = [matched[::-1] for matched in sets_of(2, 2, "Other ")]
+    document["contrasts"].append({"name": "other", "factors": [GAP], "sets": reversed_sets})
+    study = survey(document)
+    study.take(people=6)
+    result = Result.from_json(results(study))
+    assert [row[:3] for row in agreement_table(result).rows] == [
+        ["other", "Against the prediction", "0%"],
+        ["main", "As predicted", "100%"],
+    ]
+    text = page(study)
+    assert "averaged 50% over the contrasts, and ran from 0% to 100%" in text
+    assert text.index('class="verdict') < text.index("Agreement, from the lowest up")
+    assert "Each verdict in words" not in text
 
 
 def test_an_effect_has_one_sign_in_words_tables_and_plots(survey, results):
