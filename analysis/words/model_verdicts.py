@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ..stats.fitted_models import FittedModel, FormulaRecord, MarginalMean, ModelPredictor, Omission, TermTest
 from ..stats.results import ALPHA
-from .findings import MOST_MEANS_LISTED, sentence_case
+from .findings import MOST_MEANS_LISTED, has_size_at_each_level, interaction_by_level, sentence_case
 from .model_numbers import (
     as_read,
     estimate_test,
     mean_in_words,
     measure_name,
+    places_for,
     size_in_words,
     term_statistic,
     term_subject,
@@ -18,6 +19,7 @@ from .names import LABELS, condition_name, named, quoted, subtraction
 from .numbers import listed, number, p_phrase
 from .verdicts import Statement, Tone
 
+MOST_SLOPES_NAMED = 4
 NOT_CONVERGED = (
     "The fit did not converge, so there are no verdicts, and its numbers can't be trusted. Leave out the highest "
     "random slope or the correlations (with ||), or put numbers inside scale()."
@@ -28,6 +30,7 @@ def model_statements(model: FittedModel, record: FormulaRecord) -> list[Statemen
     if not model.converged:
         return []
     statements = [_statement(test, model, record) for test in model.terms]
+    statements.sort(key=lambda statement: not statement.main)  # The other terms are averages over these.
     if record.is_choice or not model.terms:
         return [overall_statement(model, record), *statements]
     return statements
@@ -66,9 +69,7 @@ def _statement(test: TermTest, model: FittedModel, record: FormulaRecord) -> Sta
     remarks = list(term_remarks(test, model))
     at_risk = [_units(omission) for omission in record.omissions if test.term in omission.terms]
     if is_reliable and at_risk:
-        remarks.append(
-            f"This p value may be too low: the formula doesn't let the effect differ between {listed(at_risk)}."
-        )
+        remarks.append(f"This p value may be too low: the formula leaves out some variation between {listed(at_risk)}.")
     return Statement(
         subject=subject,
         label=LABELS[test.verdict],
@@ -109,7 +110,7 @@ def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> st
     predictors = _predictors(test, model)
     measure = f"the {measure_name(model, record)}"
     if len(predictors) == 1 and not predictors[0].is_factor and test.size:
-        if test.verdict != "reliable":  # The slope's sign is then no finding.
+        if test.verdict != "reliable":  # A direction alone, with no means to show how slight it is, reads as a claim.
             return ""
         direction = "rose" if test.size.estimate > 0 else "fell"
         return sentence_case(f"{measure} {direction} as {named(predictors[0].column)} rose.")
@@ -121,6 +122,9 @@ def description(test: TermTest, model: FittedModel, record: FormulaRecord) -> st
         return sentence_case(f"{measure} was {listed(levels)}.")
     if len(predictors) == 2 and len(ranked) <= MOST_MEANS_LISTED:
         return _changes(test, model, measure)
+    *inner, last = [predictor.settings for predictor in predictors]
+    if has_size_at_each_level(inner, last):
+        return _interaction_by_level(test, model, measure)
     ends = [f"{mean_in_words(mean, model)} for {_cell(mean)}" for mean in (ranked[-1], ranked[0])]
     return sentence_case(f"{measure} ran from {ends[0]} to {ends[1]}.")
 
@@ -143,6 +147,27 @@ def _changes(test: TermTest, model: FittedModel, measure: str) -> str:
         changes.append(f"from {before} to {after} when {named(other.column)} was {quoted(level)}")
     first, second = map(quoted, changed.settings)
     return f"Changing {named(changed.column)} from {first} to {second} took {measure} {listed(changes)}."
+
+
+def _interaction_by_level(test: TermTest, model: FittedModel, measure: str) -> str:
+    """On the model's scale, where it was tested."""
+    *inner, last = _predictors(test, model)
+    sizes = dict.fromkeys(last.settings, 0.0)
+    for mean in test.means:
+        assert mean.value
+        second_levels = sum(mean.levels[one.column] == one.settings[1] for one in inner)
+        sizes[mean.levels[last.column]] += (-1) ** second_levels * mean.value.estimate
+    places = places_for(test.size.se if test.size else max(map(abs, sizes.values())))
+    shown = {quoted(level): number(size, places) for level, size in sizes.items()}
+    columns = [predictor.column for predictor in (*inner, last)]
+    return f"{interaction_by_level(columns, _link_scale(model) or measure, shown)}."
+
+
+def _link_scale(model: FittedModel) -> str:
+    """Empty if the model is of the answers as given."""
+    if not model.response_scale:
+        return ""
+    return "logarithms" if model.family == "gaussian" else "log odds"
 
 
 def evidence(test: TermTest, model: FittedModel) -> str:
@@ -176,12 +201,19 @@ def term_remarks(test: TermTest, model: FittedModel) -> Iterator[str]:
     if wider:
         yield f"This is an average, so read it with the {term_subject(wider[0].term, model)} interaction."
     if len(test.variables) > 1 and test.verdict == "reliable" and model.response_scale:
-        scale = "logarithms" if model.family == "gaussian" else "log odds"
-        yield f"The interaction is in {scale}, and may look different in the answers as given."
+        yield f"The interaction is in {_link_scale(model)}, and may look different in the answers as given."
 
 
 def _units(omission: Omission) -> str:
     return omission.units or f"the levels of {named(omission.group)}"
+
+
+def _some_of(slopes: list[str]) -> str:
+    names = list(map(named, slopes))
+    others = len(names) - MOST_SLOPES_NAMED
+    if others > 1:
+        names = [*names[:MOST_SLOPES_NAMED], f"{others} other terms"]
+    return listed(names, "or")
 
 
 def omission_sentences(record: FormulaRecord) -> list[str]:
@@ -192,8 +224,7 @@ def omission_sentences(record: FormulaRecord) -> list[str]:
             lacking = f"no random effects for {named(omission.group)}"
             assumed = "don't differ"
         else:
-            slopes = listed(list(map(named, omission.slopes)), "or")
-            lacking = f"no random slope for {slopes} by {named(omission.group)}"
+            lacking = f"no random slope for {_some_of(omission.slopes)} by {named(omission.group)}"
             assumed = f"don't differ in {'that effect' if len(omission.slopes) == 1 else 'those effects'}"
         sentences.append(f"The formula has {lacking}, so it assumes that {_units(omission)} {assumed}.")
     if sentences:

@@ -15,6 +15,7 @@ from analysis.jobs.running import run_job
 from analysis.stats import fit_mixed
 from analysis.stats.results import Result
 from analysis.words.model_paragraphs import model_paragraphs
+from analysis.words.model_verdicts import description
 
 from ..conftest import needs
 from ..stats.data import FOLDER, data_of
@@ -257,3 +258,39 @@ def test_a_files_factors_are_labels_even_if_they_look_like_numbers(command):
     assert list(model["coefficients"]) == ["(Intercept)", "F1", "G-1", "F1:G-1"]
     plain = fit_mixed("Judgment ~ F*G + (1|Speaker) + (1|Set)", data_of("logit_small"), "binomial")
     assert model["log_likelihood"] == pytest.approx(plain.log_likelihood, abs=1e-3)
+
+
+@pytest.fixture
+def satiating(simulated):
+    """The interaction is −3 before, and −1 after, in both groups."""
+    parts = [part("pre"), part("post")]
+    study = simulated(design(2, [SIGNS, GAP], task="likert", participants=8, groups=["A", "B"], parts=parts))
+    return study.take(8, rates({"a": 5, "b": 5, "c": 5, "d": 2, ("post", "d"): 4}, noise=0.3))
+
+
+def test_a_wider_interaction_is_told_by_the_narrower_ones_size_at_each_level(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part + {INTERCEPTS}", family="gaussian")
+    told = r"interaction in the estimated mean was −(\S+) when part was “pre” and −(\S+) when part was “post”\. So the"
+    before, after = map(float, re.search(told, modelled.page).groups())
+    assert (before, after) == pytest.approx((3, 1), abs=0.7)
+    assert after - before == pytest.approx(modelled.model.terms[-1].size.estimate, abs=0.02)
+
+
+def test_four_factors_lead_with_their_interaction_and_have_a_figure_for_each_level_of_the_last(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part*assigned_group + {INTERCEPTS}", family="gaussian")
+    section = model_section(modelled.result)
+    assert [verdict.subject for verdict in section.verdicts[:2]] == ["F × Gap × part × assigned_group", "F"]
+    assert [figure.title for figure in section.figures] == [
+        f"Estimated means of F × Gap × part, where assigned_group is “{group}”" for group in "AB"
+    ]
+    assert "<svg" in modelled.file("figure-0-means-2.svg?axis=part")
+
+
+def test_an_unsettled_slope_has_no_direction_and_many_missing_slopes_are_counted(satiating):
+    modelled = Modelled(satiating, f"response ~ F*Gap*part + order + {INTERCEPTS}", family="gaussian")
+    slope = next(test for test in modelled.model.terms if test.term == "order")
+    for verdict, has_direction in (("reliable", True), ("not-settled", False)):
+        described = description(msgspec.structs.replace(slope, verdict=verdict), modelled.model, modelled.record)
+        assert ("as order rose" in described) == has_direction
+    assert "no random slope for F, Gap, part, order or 4 other terms by participant" in modelled.page
+    assert "the formula leaves out some variation between speakers" in modelled.page

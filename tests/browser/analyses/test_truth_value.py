@@ -83,5 +83,5 @@ def test_truth_value(researcher, site, tmp_path):
     check_verdicts(results, "assigned_group")
     verdict = reading.verdict_on(results, "Quantifier")
     expect(verdict).to_contain_text("The estimated probability of “Right” was")
-    expect(verdict).to_contain_text("doesn't let the effect differ between speakers and sentence sets")
+    expect(verdict).to_contain_text("leaves out some variation between speakers and sentence sets")
     assert reading.coefficients_in_r(page, tmp_path) == pytest.approx(reading.coefficients(results), abs=0.01)
