@@ -7,6 +7,11 @@ from msgspec import Struct
 TermVerdict = Literal["reliable", "not-settled"]
 ResponseScale = Literal["", "probability", "expected rating", "geometric mean"]
 
+IMPLAUSIBLE_SD = (
+    "A random standard deviation is implausibly large for so few answers, so the estimates can be far too extreme. "
+    "Leave out the random effects that have it, or analyse with menus, whose weak priors prevent this."
+)
+
 
 class Estimate(Struct, frozen=True, omit_defaults=True):
     """With its test against zero and its 95% interval."""
@@ -155,5 +160,6 @@ class FormulaRecord(Struct, frozen=True):
     counted_once: int
     counted_twice: int  # answers with several rows, which differ in a predictor
     sets_by_contrast: bool  # whether sets with the same label in different contrasts were told apart
+    counted_as_one: str = "a yes"  # where the response is 0 or 1: what a 1 stands for, in words
     omissions: list[Omission] = []
     fuller_formula: str = ""  # without those omissions

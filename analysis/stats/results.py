@@ -418,6 +418,10 @@ class Coverage:
     conditions: list[int] = field(default_factory=list)  # the design's, if a recipe's filters left only some
     has_sampled_factor: bool = False  # If so, each of its conditions is several of the design's.
 
+    @property
+    def is_flat_list(self) -> bool:
+        return not self.contrast
+
 
 @dataclass(frozen=True)
 class ContrastResult:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ..fitted_models import IMPLAUSIBLE_SD
 from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .design import Design, build_design
@@ -180,7 +181,7 @@ class MixedFit:
             notes.append("The fit is singular: a variance is estimated as zero, or a correlation as ±1.")
         largest_sd = np.abs(self._encoding.root(self._optimum.parameters)).max()
         if not self._problem.linear and largest_sd > IMPLAUSIBLE_LOG_ODDS_SD:
-            notes.append("A random standard deviation is implausibly large for so few answers. Fit with priors.")
+            notes.append(IMPLAUSIBLE_SD)
         if not self.converged:
             notes.append("The search did not converge, so these estimates may not be the best. Try a simpler model.")
         return notes
