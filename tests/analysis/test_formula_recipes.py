@@ -294,3 +294,9 @@ def test_an_unsettled_slope_has_no_direction_and_many_missing_slopes_are_counted
         assert ("as order rose" in described) == has_direction
     assert "no random slope for F, Gap, part, order or 4 other terms by participant" in modelled.page
     assert "the formula doesn't let the effect differ between speakers" in modelled.page
+
+
+def test_too_many_slopes_are_refused_with_what_to_change(simulated):
+    study = simulated(word_list(70)).take(2, rates_words)
+    refused = refusal(study, "response ~ 1 + (set | participant)", family="gaussian")
+    assert "and this has 70. Leave out the slopes of a factor with many levels" in refused

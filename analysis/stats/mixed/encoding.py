@@ -171,8 +171,13 @@ def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: boo
 
 def _place_levels(groupings: list[Grouping]) -> Placement:
     """Where the kernel has each factor's levels. A model past the limits is refused here, before any costly step."""
-    if sum(len(grouping.terms) for grouping in groupings) > MOST_RANDOM_TERMS:
-        raise DataError(f"A model can have at most {MOST_RANDOM_TERMS} random intercepts and slopes.")
+    terms = sum(len(grouping.terms) for grouping in groupings)
+    if terms > MOST_RANDOM_TERMS:
+        raise DataError(
+            f"A model can have at most {MOST_RANDOM_TERMS} random intercepts and slopes, and this has {terms}. "
+            "Leave out the slopes of a factor with many levels. If those levels are a sample, as twenty verbs are, "
+            "write (1 | Verb) in place of the factor."
+        )
     counts = [len(grouping.labels) for grouping in groupings]
     placement = island_places([grouping.level for grouping in groupings], counts)
     effects = [size * len(grouping.terms) for grouping, size in zip(groupings, placement.sizes, strict=True)]
