@@ -58,7 +58,5 @@ def _remedy(name: str, result: Result, layout: Layout) -> str:
     factors = [factor for contrast in result.contrasts for factor in contrast.factors]
     large = next((factor for factor in factors if len(factor.levels) >= FEWEST_SAMPLED_LEVELS), None)
     if large and name in layout.extras.covariates:
-        return (
-            f"Remove it, or if the levels of {large.name} are a sample, tick that under “What else was sampled”."
-        )
+        return f"Remove it, or if the levels of {large.name} are a sample, tick that under “What else was sampled”."
     return "Remove it from the recipe."

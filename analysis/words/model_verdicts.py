@@ -69,9 +69,7 @@ def _statement(test: TermTest, model: FittedModel, record: FormulaRecord) -> Sta
     remarks = list(term_remarks(test, model))
     at_risk = [_units(omission) for omission in record.omissions if test.term in omission.terms]
     if is_reliable and at_risk:
-        remarks.append(
-            f"This p value may be too low: the formula doesn't let the effect differ between {listed(at_risk)}."
-        )
+        remarks.append(f"This p value may be too low: the formula leaves out some variation between {listed(at_risk)}.")
     return Statement(
         subject=subject,
         label=LABELS[test.verdict],

@@ -293,7 +293,7 @@ def test_an_unsettled_slope_has_no_direction_and_many_missing_slopes_are_counted
         described = description(msgspec.structs.replace(slope, verdict=verdict), modelled.model, modelled.record)
         assert ("as order rose" in described) == has_direction
     assert "no random slope for F, Gap, part, order or 4 other terms by participant" in modelled.page
-    assert "the formula doesn't let the effect differ between speakers" in modelled.page
+    assert "the formula leaves out some variation between speakers" in modelled.page
 
 
 def test_too_many_slopes_are_refused_with_what_to_change(simulated):
