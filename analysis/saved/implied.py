@@ -7,7 +7,7 @@ from experiments.design.materials import ContrastMaterials, Materials
 from experiments.models import Experiment
 from surveys.records.columns import factor_columns
 
-from ..recipes.recipe import Recipe, RowFilter
+from ..recipes.recipe import FEWEST_SAMPLED_LEVELS, Recipe, RowFilter
 from ..sources.designs import parts_with
 from ..stats.formulas.writing import as_in_formula
 from .columns import OfferedColumn
@@ -16,7 +16,6 @@ from .columns import OfferedColumn
 lazy from ..importing.imported import Imported
 lazy from ..judgments.frame import survey_column
 
-FEWEST_SAMPLED_LEVELS = 5
 Condition = dict[str, str]  # a level of some or all factors, by column
 
 

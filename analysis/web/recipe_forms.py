@@ -14,7 +14,7 @@ from experiments.models import Experiment
 from ..recipes.recipe import FEWEST_SAMPLED_LEVELS, PlannedComparison, Recipe, RowFilter
 from ..saved.columns import OfferedColumn, columns_of
 from ..saved.descriptions import CODINGS, FAMILIES, TRANSFORMS, condition_words
-from ..saved.implied import FEWEST_SAMPLED_LEVELS, Condition, comparable_conditions, own_groups, predictors_of
+from ..saved.implied import Condition, comparable_conditions, own_groups, predictors_of
 from ..stats.formulas.writing import as_in_formula
 
 MOST_BOXES = 40  # More values than this are typed.
