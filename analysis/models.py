@@ -3,7 +3,7 @@ from django.db import models
 
 from experiments.models import Experiment
 
-from .recipes.recipe import Recipe
+from .recipe import Recipe
 
 # These load pandas, which few requests need.
 lazy from .importing.imported import Imported

@@ -14,7 +14,9 @@ from tests.studies import GAP, THAT, design
 
 from .studies import answered
 
-PARTICIPANTS, ANSWERS, SECONDS_PER_ANSWER = 200, 12, 1.0
+PARTICIPANTS = 200
+ANSWERS = 12
+SECONDS_PER_ANSWER = 1.0
 CSV_COST = """
 import csv, io, time, tracemalloc
 from django.db import connection
@@ -49,7 +51,8 @@ print(f"{{mine:.2f}} s of CPU, {{mine / theirs:.1f}}× a raw cursor, {{megabytes
 
 async def participant(port: int, prefix: str, token: str, latencies: list[float]) -> None:
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    body, generator = '{"value": 1, "rt_ms": 900}', random.Random(token)
+    body = '{"value": 1, "rt_ms": 900}'
+    generator = random.Random(token)
     for position in range(1, ANSWERS + 1):
         await asyncio.sleep(generator.uniform(0, 2 * SECONDS_PER_ANSWER))
         started = time.perf_counter()
@@ -63,7 +66,8 @@ async def participant(port: int, prefix: str, token: str, latencies: list[float]
 
 
 def answering(server: Server, name: str, prefix: str, meanwhile: Any = lambda: None) -> None:
-    study, latencies = server.survey(design(ANSWERS // 2, participants=PARTICIPANTS)), list[float]()
+    study = server.survey(design(ANSWERS // 2, participants=PARTICIPANTS))
+    latencies = list[float]()
     tokens = [study.start().json()["token"] for _ in range(PARTICIPANTS)]
     web = server.web_processes
     meanwhile()

@@ -28,7 +28,8 @@ def best_seconds(action: Callable[[], Any], budget: float = 1.0) -> float:
 def fit_in_r(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Each case has data, formula and family, and perhaps reml, careful (a tighter search) and timed."""
     with tempfile.TemporaryDirectory() as name:
-        folder, described = Path(name), []
+        folder = Path(name)
+        described = []
         for index, case in enumerate(cases):
             case["data"].to_csv(folder / f"{index}.csv", index=False)
             described.append({**case, "data": None, "file": str(folder / f"{index}.csv")})
@@ -53,7 +54,8 @@ def simulated_table(
     speaker, item, cell = np.indices((speakers, sets, 4)).reshape(3, -1)
     if latin:
         speaker, item, cell = (column[(speaker + item) % 4 == cell] for column in (speaker, item, cell))
-    f, g = 1 - 2 * (cell // 2), 1 - 2 * (cell % 2)
+    f = 1 - 2 * (cell // 2)
+    g = 1 - 2 * (cell % 2)
     slopes = (
         effects
         + generator.normal(0, speaker_sds, (speakers, 4))[speaker]

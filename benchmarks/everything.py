@@ -55,7 +55,8 @@ class Stopwatch:
     """Seconds and peak megabytes of each thing, by interface and name."""
 
     def __init__(self, server: Server) -> None:
-        self.server, self.found = server, dict[tuple[str, str], tuple[float, float]]()
+        self.server = server
+        self.found = dict[tuple[str, str], tuple[float, float]]()
 
     def time(self, interface: str, name: str, action: Callable[[], Any], runs: int = 1) -> Any:
         processes = self.server.workers if interface == "job" else self.server.web_processes
@@ -63,7 +64,8 @@ class Stopwatch:
             Path(f"/proc/{process.pid}/clear_refs").write_text("5")  # Forget the peak so far.
         seconds = []
         while len(seconds) < runs and sum(seconds) < 2:
-            started, reply = time.perf_counter(), action()
+            started = time.perf_counter()
+            reply = action()
             seconds.append(time.perf_counter() - started)
             assert getattr(reply, "status_code", 200) < 400, (name, reply.text)
         peaks = [re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{one.pid}/status").read_text())[0] for one in processes]
@@ -83,7 +85,8 @@ class Stopwatch:
         )
 
     def run(self, interface: str, name: str, arguments: list[str]) -> None:
-        started, server = time.perf_counter(), self.server
+        started = time.perf_counter()
+        server = self.server
         with tempfile.TemporaryFile("w+") as output:
             process = subprocess.Popen(arguments, env=server.environment, cwd=server.folder, stdout=output)
             _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -114,7 +117,8 @@ def job(client: httpx.Client, url: str, **body: Any) -> str:
 
 
 def designing(watch: Stopwatch, client: httpx.Client, document: dict[str, Any]) -> None:
-    sets, fillers = document["contrasts"][0]["sets"], document["fillers"]
+    sets = document["contrasts"][0]["sets"]
+    fillers = document["fillers"]
     pasted = {"sets": "\n".join(map("\t".join, sets)), "fillers": "\n".join(fillers), "distribution": "latin-square"}
     watch.request(client, "POST", "/new/likert/reading/", data=pasted)
     page = watch.request(client, "POST", "/new/likert/", data=pasted | {"draft": ""}).headers["Location"]
@@ -208,10 +212,13 @@ def first_use(seed: int) -> None:
 def main(seed: int, quick: bool) -> None:
     print(f"Seed {seed}.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as on a user's computer
-    rows, sizes = defaultdict(list), dict(list(SIZES.items())[: 1 if quick else None])
+    rows = defaultdict(list)
+    sizes = dict(list(SIZES.items())[: 1 if quick else None])
     for sets, people in sizes.values():
         with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
-            watch, generator, client = Stopwatch(server.start()), random.Random(seed), signed_in(server)
+            watch = Stopwatch(server.start())
+            generator = random.Random(seed)
+            client = signed_in(server)
             warming = answered(server, island_study(generator, 8, 8), seed)
             job(client, f"{warming.url}analyses/")
             study = answered(server, island_study(generator, sets, people), seed)

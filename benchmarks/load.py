@@ -17,7 +17,9 @@ import psutil
 from tests import services
 from tests.studies import GAP, THAT, design
 
-ARRIVAL_SECONDS, SETS, FILLERS = 30, 16, 24
+ARRIVAL_SECONDS = 30
+SETS = 16
+FILLERS = 24
 FILES = [
     "base.css",
     "survey.css",
@@ -29,11 +31,14 @@ class Browser:
     """One kept-alive connection. A client library would take much of the CPU that is being measured."""
 
     def __init__(self, port: int, times: dict[str, list[float]], headers: str = "") -> None:
-        self.port, self.times, self.headers = port, times, headers
+        self.port = port
+        self.times = times
+        self.headers = headers
         self.streams: Any = None
 
     async def send(self, kind: str, method: str, path: str, data: Any = None) -> bytes:
-        started, body = time.perf_counter(), "" if data is None else json.dumps(data)
+        started = time.perf_counter()
+        body = "" if data is None else json.dumps(data)
         if not self.streams or self.streams[0].at_eof():
             self.streams = await asyncio.open_connection("127.0.0.1", self.port)
         reader, writer = self.streams
@@ -64,7 +69,8 @@ def processes_of(server: Any) -> list[psutil.Process]:
 
 async def measure(server: Any, people: int, pace: float) -> str:
     options = {"task": "likert", "distribution": "latin-square", "participants": people}
-    study, times = server.survey(design(SETS, [THAT, GAP], FILLERS, **options)), defaultdict(list)
+    study = server.survey(design(SETS, [THAT, GAP], FILLERS, **options))
+    times = defaultdict(list)
     researcher = Browser(server.port, times, f"Authorization: {study.researcher.headers['Authorization']}\r\n")
     crowd = asyncio.gather(
         *(participant(Browser(server.port, times), study.slug, pace, random.Random(n)) for n in range(people))

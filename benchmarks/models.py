@@ -55,14 +55,16 @@ def glmm_seconds(formula: str, data: pd.DataFrame, family: str) -> float | None:
 
 def refit_seconds(formula: str, data: pd.DataFrame, family: Any) -> tuple[float, float]:
     """The mean time of a refit to simulated answers, without and with standard errors."""
-    fit, generator = fit_mixed(formula, data, family), np.random.default_rng(1)
+    fit = fit_mixed(formula, data, family)
+    generator = np.random.default_rng(1)
     answers = [fit.simulate(generator) for _ in range(8)]
     plain = best_seconds(lambda: [fit.refit(one) for one in answers], 0.5)
     return plain / 8, best_seconds(lambda: [fit.refit(one).uncertainty for one in answers], 0.5) / 8
 
 
 def scaling(generator: np.random.Generator) -> None:
-    formula, sds = f"Judgment ~ {INTERCEPTS}", {"speaker_sds": (1, 0, 0, 0)}
+    formula = f"Judgment ~ {INTERCEPTS}"
+    sds = {"speaker_sds": (1, 0, 0, 0)}
     large = simulated_table(generator, "binomial", 240, 300, **sds).sample(120_000, random_state=1)
     seconds = best_seconds(lambda: fresh_fit(formula, large, "binomial"))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -82,7 +84,8 @@ def main() -> None:
         "| with SEs |\n|---|---|--:|--:|--:|--:|--:|--:|"
     )
     for family, right, speakers, sets, latin in CASES:
-        formula, data = f"Judgment ~ {right}", simulated_table(generator, family, speakers, sets, latin)
+        formula = f"Judgment ~ {right}"
+        data = simulated_table(generator, family, speakers, sets, latin)
         ours = best_seconds(partial(fresh_fit, formula, data, family))
         case = {"data": data, "formula": formula, "family": family, "timed": True}
         peers = {

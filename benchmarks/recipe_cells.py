@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.recipes.recipe import PlannedComparison
+from analysis.recipe import PlannedComparison
 from analysis.stats.covariates import covariate_effect
 from analysis.stats.headline import Tests
 from analysis.stats.planned_comparisons import comparison_effect

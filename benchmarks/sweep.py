@@ -25,7 +25,9 @@ FORMULAS = [
 
 def study(generator: np.random.Generator) -> dict[str, Any]:
     family = str(generator.choice(["binomial", "gaussian", "ordinal"], p=[0.7, 0.2, 0.1]))
-    speakers, sets, strength = generator.integers(4, 17), generator.integers(2, 9), generator.choice([0.5, 1.5, 2.5])
+    speakers = generator.integers(4, 17)
+    sets = generator.integers(2, 9)
+    strength = generator.choice([0.5, 1.5, 2.5])
     data = simulated_table(
         generator, family, int(speakers), int(sets), latin=sets >= 4 and generator.random() < 0.3,
         effects=tuple(generator.normal(0, strength, 4)),

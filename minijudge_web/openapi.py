@@ -11,7 +11,7 @@ from drf_spectacular.utils import OpenApiParameter
 from analysis.jobs.plan_requests import PlanSerializer
 from analysis.models import Analysis
 from analysis.plots.options import OPTION_NAMES
-from analysis.recipes.recipe import Recipe
+from analysis.recipe import Recipe
 from analysis.stats.results import Result
 from analysis.web.import_api import RemappingSerializer
 from experiments.design.document import Design

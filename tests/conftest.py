@@ -5,7 +5,6 @@ from analysis.jobs import requesting, stored_results
 from minijudge_web.cli import main
 
 from .clients import signed_in
-from .requirements import needs as needs
 from .server import Server
 from .studies import Survey, design
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .conftest import needs
+from .requirements import needs
 
 
 class Encoding(NamedTuple):

@@ -45,14 +45,16 @@ class Survey:
     """An open experiment, driven through the REST routes by Django's test client or by httpx."""
 
     def __init__(self, researcher, visitor, document):
-        self.researcher, self.visitor = researcher, visitor
+        self.researcher = researcher
+        self.visitor = visitor
         created = self.send(researcher.post, "/api/experiments/", document)
         assert created.status_code == 201, created.json()
         self.id = created.json()["id"]
         self.url = f"/api/experiments/{self.id}/"
         opened = researcher.post(f"{self.url}open/")
         assert opened.status_code == 200, opened.json()
-        self.slug, self.link = opened.json()["slug"], opened.json()["link"]
+        self.slug = opened.json()["slug"]
+        self.link = opened.json()["link"]
 
     @staticmethod
     def send(method, url, body):
@@ -88,7 +90,8 @@ class Survey:
 
 def noisy(task, seed=1, strength=1.0):
     """A speaker who likes later versions less, with noise."""
-    generator, (low, high) = random.Random(seed), {"likert": (1, 7), "slider": (0, 100)}.get(task, (0, 1))
+    generator = random.Random(seed)
+    (low, high) = {"likert": (1, 7), "slider": (0, 100)}.get(task, (0, 1))
 
     def judge(sentences):
         if len(sentences) == 2:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..recipes.recipe import Recipe, RowFilter
+from ..recipe import Recipe, RowFilter
 from ..stats.preparation import Preparation
 from ..stats.results import Result
 from .r_text import literal

@@ -6,7 +6,7 @@ from experiments.design.document import Role
 from experiments.files import FileError
 from experiments.files.tables import Table, folded
 
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from ..stats.formulas.syntax import parse_formula
 from ..stats.inputs import unknown_column
 from .columns import kept_column

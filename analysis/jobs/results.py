@@ -11,7 +11,7 @@ from surveys.models import RELATIVE_REASONS
 from ..judgments.analysing import result_of
 from ..judgments.frame import JudgmentFrame
 from ..models import Analysis
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from ..recipes.running import run_recipe
 from ..rehearsal.table import SimulatedTable
 from ..sources.loading import judgments_of, table_judgments

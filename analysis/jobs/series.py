@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from experiments.models import Experiment
 
 from ..models import Analysis, SavedRecipe
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 
 
 @dataclass(frozen=True)

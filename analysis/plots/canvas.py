@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Concatenate
 from xml.etree import ElementTree
 
-from .labels import FONT_SIZE, Label, single_line, wrapped
+from .labels import FONT_SIZE, PlotLabel, single_line, wrapped
 from .options import FigureOptions
 
 WIDTH = 400  # unless one is chosen
@@ -101,7 +101,7 @@ class Canvas:
         """One line, with its middle at y."""
         self._add("text", colour, x=x, y=y + FONT_SIZE * 0.35, text_anchor=anchor).text = text
 
-    def label(self, x: float, top: float, label: Label, anchor: str = "start", colour: str = "ink") -> None:
+    def label(self, x: float, top: float, label: PlotLabel, anchor: str = "start", colour: str = "ink") -> None:
         for index, line in enumerate(label.lines):
             self.text(x, top + (index + 0.5) * label.line_height, line, anchor, colour)
 

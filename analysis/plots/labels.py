@@ -49,7 +49,7 @@ def widest_word(text: str) -> float:
 
 
 @dataclass(frozen=True)
-class Label:
+class PlotLabel:
     lines: list[str]
     line_height: float
 
@@ -62,14 +62,14 @@ class Label:
         return max(map(text_width, self.lines), default=0)
 
 
-def wrapped(text: str, room: float) -> Label:
+def wrapped(text: str, room: float) -> PlotLabel:
     """In lines no wider than the room. What doesn't fit in MOST_LINES is cut, and an ellipsis says so."""
     text = single_line(text)
     lines = _broken(text, room)
     if len(lines) > MOST_LINES:
         last = _broken(lines[MOST_LINES - 1], room - text_width("…"))[0]
         lines = [*lines[: MOST_LINES - 1], f"{last}…"]
-    return Label(_with_whole_isolates(lines), TALL_LINE_HEIGHT if TALL_CHARACTER.search(text) else LINE_HEIGHT)
+    return PlotLabel(_with_whole_isolates(lines), TALL_LINE_HEIGHT if TALL_CHARACTER.search(text) else LINE_HEIGHT)
 
 
 def _broken(text: str, room: float) -> list[str]:

@@ -7,6 +7,7 @@ import msgspec
 
 from ..judgments.analysing import in_standard_form
 from ..judgments.frame import JudgmentFrame
+from ..recipe import Recipe, response_conflict
 from ..stats.formulas.syntax import Formula, parse_formula
 from ..stats.formulas.writing import as_in_formula
 from ..stats.inputs import DataError
@@ -19,7 +20,6 @@ from . import responses
 from .formula_omissions import find_omissions
 from .formula_rows import model_rows
 from .formula_scatters import scatters_of
-from .recipe import Recipe, response_conflict
 from .rows import Prepared
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..judgments.frame import JudgmentFrame
+from ..recipe import Recipe
 from ..stats.fitted_models import FormulaRecord
 from ..stats.formulas.syntax import Formula
 from ..stats.inputs import YES_NO_VALUES, DataError, Family
@@ -12,7 +13,6 @@ from ..stats.mixed.predictors import read_factor
 from ..stats.scales import AnswerScale
 from . import responses
 from .columns import column_in, holds_numbers, labels_in, numbers_in, some_values
-from .recipe import Recipe
 from .rows import Prepared
 
 NUMBERED_LABELS = ("participant", "set", "sentence_id", "list")

@@ -6,7 +6,7 @@ import pandas as pd
 from ..stats.mixed.combinations import Combinations, exponential
 from ..stats.mixed.fit import MixedFit
 from ..stats.mixed.means import cells_of, features_in
-from ..stats.mixed.predictors import Covariate, Factor
+from ..stats.mixed.predictors import CategoricalPredictor, NumericPredictor
 from ..stats.scatter import Scatter, ScatterSeries
 
 MOST_SERIES = 8
@@ -19,7 +19,7 @@ DESCRIBED = {"participant": "speaker", "sentence_id": "item", "set": "set"}
 def scatters_of(fit: MixedFit, rows: pd.DataFrame, y_title: str) -> list[Scatter]:
     """The rows are those that were fitted. A number with two values is plotted as a factor is."""
     sums = Combinations(fit)
-    covariates = [one for one in sums.source.predictors if isinstance(one, Covariate) and len(one.held_at) == 1]
+    covariates = [one for one in sums.source.predictors if isinstance(one, NumericPredictor) and len(one.held_at) == 1]
     by_column = {covariate.variable.column: covariate for covariate in covariates}
     scatters = []
     for column, covariate in by_column.items():
@@ -53,18 +53,18 @@ def _interacting_factors(sums: Combinations, column: str) -> list[str]:
     for term in sums.source.terms:
         if any(part.predictor.variable.column == column for part in term):
             for predictor, _ in term:
-                is_new = isinstance(predictor, Factor) and predictor.variable.column not in factors
+                is_new = isinstance(predictor, CategoricalPredictor) and predictor.variable.column not in factors
                 if is_new and lines * len(predictor.settings) <= MOST_SERIES:
                     factors.append(predictor.variable.column)
                     lines *= len(predictor.settings)
     return factors
 
 
-def _series(sums: Combinations, covariate: Covariate, points: np.ndarray, cell: dict[str, str]) -> ScatterSeries:
+def _series(sums: Combinations, covariate: NumericPredictor, points: np.ndarray, cell: dict[str, str]) -> ScatterSeries:
     label = ", ".join(f"{column}: {level}" for column, level in cell.items()) or "All"
     in_cell = np.ones(len(points), bool)
     for predictor in sums.source.predictors:
-        if isinstance(predictor, Factor) and predictor.variable.column in cell:
+        if isinstance(predictor, CategoricalPredictor) and predictor.variable.column in cell:
             in_cell &= predictor.codes == predictor.settings.index(cell[predictor.variable.column])
     if not in_cell.any():
         return ScatterSeries(label, [], [])
@@ -81,7 +81,7 @@ def _series(sums: Combinations, covariate: Covariate, points: np.ndarray, cell: 
     line_x = np.linspace(values.min(), values.max(), LINE_POINTS)
     features = features_in(sums, [cell])
     for predictor in sums.source.predictors:
-        if isinstance(predictor, Covariate) and predictor.variable.column == covariate.variable.column:
+        if isinstance(predictor, NumericPredictor) and predictor.variable.column == covariate.variable.column:
             features[predictor.variable] = predictor.features(line_x)
     fitted = sums.estimates(sums.weights_at(features, LINE_POINTS))
     known = [(x, one.estimate, one.lower, one.upper) for x, one in zip(line_x, fitted, strict=True) if one]

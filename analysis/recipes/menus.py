@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..judgments.analysing import in_standard_form, result_of
 from ..judgments.frame import JudgmentFrame
+from ..recipe import PlannedComparison, Recipe
 from ..stats.inputs import Claim, DataError, Extras
 from ..stats.layout import Layout, PartLayout
 from ..stats.pipeline import designs_of
@@ -18,7 +19,6 @@ from ..stats.scoring import scored
 from . import predictors, refusals, responses
 from .columns import labels_in
 from .narrowing import narrowed
-from .recipe import PlannedComparison, Recipe
 from .rows import Prepared
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..recipe import Recipe
 from ..stats.inputs import Claim
 from ..stats.results import StudyFactor
-from .recipe import Recipe
 
 
 def narrowed(claim: Claim, rows: pd.DataFrame, recipe: Recipe) -> Claim:

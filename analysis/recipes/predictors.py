@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from ..recipe import Recipe
 from ..stats.inputs import DataError
 from ..stats.layout import Division
 from ..stats.results import MOST_CONDITIONS
 from .columns import column_in, labels_in, numbers_in
-from .recipe import Recipe
 
 MOST_GROUPS = MOST_CONDITIONS // 2
 # No column of the statistics' own starts with one of these.

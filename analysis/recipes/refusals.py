@@ -1,11 +1,11 @@
 """What a recipe without a formula can ask for and not get. Each refusal says what to change."""
 
 from ..judgments.frame import JudgmentFrame
+from ..recipe import FEWEST_SAMPLED_LEVELS, Recipe
 from ..stats.inputs import DataError
 from ..stats.layout import Layout
 from ..stats.planned_comparisons import name_of
 from ..stats.results import Result
-from .recipe import FEWEST_SAMPLED_LEVELS, Recipe
 
 
 def refuse_options_of_formulas(recipe: Recipe) -> None:

@@ -10,12 +10,12 @@ from experiments.tasks.choices import Options
 from experiments.tasks.typed import Magnitude
 
 from ..judgments.frame import JudgmentFrame
+from ..recipe import Recipe
 from ..stats.inputs import DataError
 from ..stats.layout import FollowUpLayout, Layout, PartLayout
 from ..stats.scales import AnswerScale
 from ..stats.scoring import observed_range, z_scores_in
 from .columns import holds_numbers, is_among, labels_in, numbers_in, some_values
-from .recipe import Recipe
 
 RESPONSE_TIME = "rt_ms"
 STUDIED_ROLES = ("target", "item")

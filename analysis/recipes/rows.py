@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..judgments.frame import JudgmentFrame
+from ..recipe import Recipe, RowFilter
 from ..stats.inputs import DataError, Family
 from ..stats.layout import FollowUpLayout
 from ..stats.preparation import Preparation
 from ..stats.scales import AnswerScale
 from . import responses
 from .columns import column_in, holds_numbers, is_among, numbers_in, some_values
-from .recipe import Recipe, RowFilter
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ..judgments.analysing import result_of
 from ..judgments.frame import JudgmentFrame
+from ..recipe import Recipe
 from ..stats.results import Result
 from .formula import formula_result, with_formulas_response
 from .menus import menu_result
-from .recipe import Recipe
 from .rows import prepared
 
 

@@ -13,7 +13,7 @@ from experiments.design.problems import Problem, abbreviated_list
 from experiments.design.validation import clean_text, converted, errors_under, printable_errors
 from experiments.models import Experiment
 
-from ..recipes.recipe import Recipe, RowFilter, response_conflict
+from ..recipe import Recipe, RowFilter, response_conflict
 from ..stats.formulas.syntax import parse_formula, parse_means
 from ..stats.inputs import DataError
 from .columns import OfferedColumn, columns_of

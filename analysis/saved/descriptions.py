@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
+from ..recipe import PlannedComparison, Recipe, RowFilter
 from ..words.numbers import listed
 
 TRANSFORMS = {

@@ -7,7 +7,7 @@ from experiments.design.materials import ContrastMaterials, Materials
 from experiments.models import Experiment
 from surveys.records.columns import factor_columns
 
-from ..recipes.recipe import FEWEST_SAMPLED_LEVELS, Recipe, RowFilter
+from ..recipe import FEWEST_SAMPLED_LEVELS, Recipe, RowFilter
 from ..sources.designs import parts_with
 from ..stats.formulas.writing import as_in_formula
 from .columns import OfferedColumn

@@ -13,7 +13,7 @@ from experiments.design.materials import Materials
 from experiments.models import Experiment
 from surveys.records.columns import columns_for, factor_columns
 
-from ..recipes.recipe import PlannedComparison, Recipe, RowFilter
+from ..recipe import PlannedComparison, Recipe, RowFilter
 from ..stats.formulas.writing import as_in_formula
 
 # A name in backticks, or a whole word that calls no function and names no argument.

@@ -14,7 +14,7 @@ from experiments.base.errors import Conflict
 from experiments.models import Experiment
 
 from ..models import SavedRecipe
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from .checking import check_recipe
 
 MOST_SAVED_RECIPES = 30

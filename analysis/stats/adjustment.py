@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .inputs import Family
-from .mixed.design import Columns, Design, Grouping
+from .mixed.design import Columns, Grouping, ModelDesign
 from .model_terms import GROUP_NAMES, columns_for, formula_of, in_backticks, model_design
 from .random_effects import welch_degrees
 from .results import Covariate, Described, ModelRecord, RandomEffects, Scope, Slope, UnitName
@@ -174,7 +174,7 @@ class Adjustment:
             for name, values in zip(columns.names, columns.values, strict=True)
         ]
 
-    def design(self, family: Family, random: list[RandomEffects]) -> tuple[Design, np.ndarray]:
+    def design(self, family: Family, random: list[RandomEffects]) -> tuple[ModelDesign, np.ndarray]:
         design, answers = model_design(self.study, family, random)
         if self.is_empty:
             return design, answers

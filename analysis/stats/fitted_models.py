@@ -38,7 +38,7 @@ class VarianceComponent(Struct, frozen=True):
     variance: float
 
 
-class Correlation(Struct, frozen=True):
+class RandomCorrelation(Struct, frozen=True):
     group: str
     terms: tuple[str, str]
     correlation: float
@@ -125,7 +125,7 @@ class FittedModel(Struct, frozen=True):
     bic: float | None
     unidentified: list[str]  # grouping factors with a variance that the design can't measure
     groups: dict[str, int]  # how many levels each grouping factor has
-    correlations: list[Correlation]
+    correlations: list[RandomCorrelation]
     predictors: list[ModelPredictor]
     response_scale: ResponseScale
     overall: MarginalMean  # over all levels of all factors

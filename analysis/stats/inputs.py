@@ -7,7 +7,7 @@ from typing import Literal
 
 from experiments.tasks import TASKS, Task
 
-from ..recipes.recipe import PlannedComparison
+from ..recipe import PlannedComparison
 from .results import Scale, StudyFactor
 
 Family = Literal["binomial", "gaussian", "ordinal"]

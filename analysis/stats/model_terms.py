@@ -8,7 +8,7 @@ import numpy as np
 
 from .inputs import Family
 from .mixed import MixedFit
-from .mixed.design import Columns, Design, Grouping
+from .mixed.design import Columns, Grouping, ModelDesign
 from .results import INTERCEPT, Coefficient, ModelTable, RandomEffects, StudyFactor, UnitName, Variation
 from .study import Study, Term, ranks, term_codes
 
@@ -86,10 +86,10 @@ def ordered_categories(answers: np.ndarray) -> np.ndarray:
     return ranks(answers)
 
 
-def model_design(study: Study, family: Family, random: list[RandomEffects]) -> tuple[Design, np.ndarray]:
+def model_design(study: Study, family: Family, random: list[RandomEffects]) -> tuple[ModelDesign, np.ndarray]:
     """The model of every term, and its answers."""
     groupings = [_grouping(study, effects) for effects in random]
-    design = Design(family, columns_for(study, study.model_terms), groupings)
+    design = ModelDesign(family, columns_for(study, study.model_terms), groupings)
     if family != "ordinal":
         return design, study.scores
     categories = ordered_categories(study.modelled)
@@ -100,7 +100,7 @@ def model_design(study: Study, family: Family, random: list[RandomEffects]) -> t
     return replace(design, scale_points=labels), categories
 
 
-def without(design: Design, names: list[str]) -> Design:
+def without(design: ModelDesign, names: list[str]) -> ModelDesign:
     kept = [index for index, name in enumerate(design.fixed.names) if name not in names]
     return replace(design, fixed=Columns([design.fixed.names[index] for index in kept], design.fixed.values[kept]))
 

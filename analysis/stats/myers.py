@@ -7,7 +7,7 @@ import numpy as np
 
 from .inputs import DataError
 from .mixed import fit_design
-from .mixed.design import Columns, Design, Grouping
+from .mixed.design import Columns, Grouping, ModelDesign
 from .model_terms import columns_for, model_table, written_terms
 from .results import INTERCEPT, ModelTable
 from .scope import FEWEST_JUDGMENTS
@@ -29,7 +29,7 @@ def myers_models(study: Study, order: np.ndarray | None) -> list[ModelTable]:
     by_sentence = Grouping("Sentence", range(sentences), sentence, intercept)
     tables = []
     for text, fixed in _fixed_parts(study, order).items():
-        design = Design("binomial" if study.binary else "gaussian", fixed, [by_speaker])
+        design = ModelDesign("binomial" if study.binary else "gaussian", fixed, [by_speaker])
         formula = f"Judgment ~ {text} + (1|Speaker)"
         with suppress(DataError):  # Ratings with no noise at all have no such model.
             simple = fit_design(design, study.scores)

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ..recipes.recipe import PlannedComparison
+from ..recipe import PlannedComparison
 from .across_units import UnitTable, agreeing_about_zero, contrast_of_groups, least_variance
 from .comparisons import holm
 from .evidence import holds_when_adjusted

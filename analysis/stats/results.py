@@ -8,7 +8,7 @@ import msgspec
 
 from experiments.tasks import TASKS, Task
 
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from ..version import VERSION
 from .descriptions import Baseline, ItemList, ItemResult, Summary, TrialDetails
 from .fitted_models import FittedModel, FormulaRecord

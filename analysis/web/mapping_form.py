@@ -22,7 +22,7 @@ NEW_FACTORS = (1, 2)
 TASK_CHOICES = [("", "As the answers suggest"), *((name, task.label) for name, task in file_tasks().items())]
 
 
-class LinesField(forms.CharField):
+class RulesField(forms.CharField):
     widget = forms.Textarea({"rows": 2})
 
     def clean(self, value: Any) -> list[str]:
@@ -53,8 +53,8 @@ class MappingForm(forms.Form):
     task = forms.ChoiceField(choices=TASK_CHOICES, required=False)
     factor = NamesField(required=False)
     flat = forms.BooleanField(required=False)
-    where = LinesField(required=False)
-    split = LinesField(required=False)
+    where = RulesField(required=False)
+    split = RulesField(required=False)
     yes = forms.CharField(required=False)
     items = forms.CharField(required=False)
     lowest = forms.FloatField(label="Lowest answer", required=False)

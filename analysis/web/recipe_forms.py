@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from experiments.models import Experiment
 
-from ..recipes.recipe import FEWEST_SAMPLED_LEVELS, PlannedComparison, Recipe, RowFilter
+from ..recipe import FEWEST_SAMPLED_LEVELS, PlannedComparison, Recipe, RowFilter
 from ..saved.columns import OfferedColumn, columns_of
 from ..saved.descriptions import CODINGS, FAMILIES, TRANSFORMS, condition_words
 from ..saved.implied import Condition, comparable_conditions, own_groups, predictors_of

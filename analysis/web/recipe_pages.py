@@ -16,7 +16,7 @@ from experiments.web.repeats import digest_of_form
 from experiments.web.requests import asks_for, refusal_shown, say_once
 
 from ..models import SavedRecipe
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from ..saved.checking import faults_of, read_recipe
 from ..saved.columns import columns_of
 from ..saved.descriptions import settings_of

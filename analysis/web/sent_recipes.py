@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from experiments.models import Experiment
 
 from ..jobs.series import Series
-from ..recipes.recipe import Recipe
+from ..recipe import Recipe
 from ..saved.checking import check_recipe, read_recipe
 
 IGNORED = "The body has none of a recipe's fields, so this is the automatic analysis."

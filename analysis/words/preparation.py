@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..recipes.recipe import Recipe, RowFilter
+from ..recipe import Recipe, RowFilter
 from ..stats.preparation import Preparation
 from ..stats.results import Result
 from .names import named, quoted

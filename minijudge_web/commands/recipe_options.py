@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 import click
 import msgspec
 
-from analysis.recipes.recipe import Recipe
+from analysis.recipe import Recipe
 
 
 def _choices(field: str) -> click.Choice[str]:

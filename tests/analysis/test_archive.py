@@ -52,7 +52,8 @@ def test_an_archive_gives_the_same_judgments_and_results(survey, results, strang
     study.take(noisy(options["task"], 2), 3)
     study.answer(study.start(platform_id="secret-id", background={"native_language": "secret-tongue"}).json(), 1, 1)
     study.researcher.put(f"{study.url}participants/2/exclusion/", {"reason": "Knew the hypothesis"}, format="json")
-    before, files = results(study), members(content := study.download("archive.zip?answers=1"))
+    before = results(study)
+    files = members(content := study.download("archive.zip?answers=1"))
     assert not any(b"secret-" in one for one in files.values())
     assert json.loads(files["results/result.json"]) == before
     described = {one["name"] for one in json.loads(files["dataset_description.json"])["variableMeasured"]}
@@ -112,7 +113,8 @@ def test_a_spoilt_archive_is_refused_whole(survey, stranger, spoil):
 
 def test_an_archive_may_be_larger_than_other_requests_but_not_unpack_without_bound(survey, stranger, visitor, settings):
     files = members(survey().download("archive.zip"))
-    settings.DATA_UPLOAD_MAX_MEMORY_SIZE, settings.LARGEST_ARCHIVE = 1000, 4 * 2**20
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    settings.LARGEST_ARCHIVE = 4 * 2**20
     large = zipped(files | {"notes": bytes(2 * 2**20)})
     assert restore(stranger, large).status_code == 201
     signed_out = visitor.post("/archives/", {"file": SimpleUploadedFile("a.zip", large)}, format="multipart")

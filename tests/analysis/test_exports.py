@@ -10,7 +10,7 @@ import pytest
 from experiments.files.sheets import read_sheets
 from experiments.models import Experiment
 
-from ..conftest import needs
+from ..requirements import needs
 from ..studies import GAP, THAT, noisy
 from .real_r import has_r, run_r_script
 

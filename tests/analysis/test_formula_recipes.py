@@ -17,7 +17,7 @@ from analysis.stats.results import Result
 from analysis.words.model_paragraphs import model_paragraphs
 from analysis.words.model_verdicts import description
 
-from ..conftest import needs
+from ..requirements import needs
 from ..stats.data import FOLDER, data_of
 from ..studies import GAP, design, sets_of
 from .real_r import has_r

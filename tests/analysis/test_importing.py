@@ -95,7 +95,11 @@ def test_only_yes_and_no_are_understood_without_asking(run):
 
 
 def test_verbal_answers_need_their_order(run):
-    labels, point = ["bad", "odd", "fine"], lambda liking: (liking > -0.5) + (liking > 0.5)
+    labels = ["bad", "odd", "fine"]
+
+    def point(liking):
+        return (liking > -0.5) + (liking > 0.5)
+
     table = simulated(lambda liking: labels[point(liking)])
     assert "--scale" in run(table, *FACTORS)
     assert "lacks odd" in run(table, *FACTORS, "--scale", "bad,fine")

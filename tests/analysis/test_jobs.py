@@ -146,7 +146,8 @@ def test_deleting_an_experiment_cancels_its_jobs_and_restoring_it_loses_nothing(
 
 
 def test_a_short_job_runs_while_a_long_one_does_and_long_ones_take_turns(survey, sent, monkeypatch):
-    short, long = survey(), survey()
+    short = survey()
+    long = survey()
     short.take()
     long.take(people=2)
     monkeypatch.setattr(requesting, "MOST_JUDGMENTS_IN_SHORT_JOB", 4)

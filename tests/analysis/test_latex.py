@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from ..conftest import needs
+from ..requirements import needs
 from .test_exports import AWKWARD, finished
 
 HEBREW = "כשדני הגיע, רותי הלכה הביתה."

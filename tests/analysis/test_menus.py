@@ -10,7 +10,7 @@ import pytest
 from analysis.exports.documents import DOCUMENTS, make_file
 from analysis.findings.finished_jobs import findings_of
 from analysis.models import Analysis
-from analysis.recipes.recipe import Recipe
+from analysis.recipe import Recipe
 from analysis.recipes.running import run_recipe
 from analysis.sources.loading import judgments_of
 from analysis.stats import DataError

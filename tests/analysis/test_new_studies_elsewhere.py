@@ -6,7 +6,7 @@ import pytest
 
 from analysis.stats import DataError, analyze
 
-from ..conftest import needs
+from ..requirements import needs
 from ..studies import GAP, THAT, design
 from .real_r import has_r, run_r_script
 from .simulated_speakers import (

@@ -69,7 +69,8 @@ def test_models_fitted_side_by_side_give_the_same_answers(task):
 
 def test_a_long_job_takes_turns_and_can_be_cancelled_and_carried_on(survey, monkeypatch, sent):
     monkeypatch.setattr(plans, "TURN_SECONDS", 0)
-    study, options = survey(sets=4), {"speakers": [6, 24], "sets": [4], "runs": 20, "effect": "large"}
+    study = survey(sets=4)
+    options = {"speakers": [6, 24], "sets": [4], "runs": 20, "effect": "large"}
     job = plan(study, **options)
     run_job(job["id"])
     assert 0 < study.researcher.get(job["url"]).json()["progress"] <= 0.5
@@ -149,7 +150,8 @@ def test_a_forced_choice_pilot_that_predicted_the_other_sentence_is_turned_round
 
 
 def test_a_pilot_must_be_ones_own_and_fit(survey, stranger):
-    study, other = survey(), survey(factors=[THAT, GAP])
+    study = survey()
+    other = survey(factors=[THAT, GAP])
     assert "same numbers of factors" in completed(study, plan(study, pilot=other.id))["error"]
     theirs = stranger.post("/api/experiments/", design()).json()["id"]
     assert plan(study, pilot=theirs) == {"pilot": ["You have no such experiment."]}

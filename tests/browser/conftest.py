@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from ..conftest import needs
+from ..requirements import needs
 
 PASSWORD = "a long enough phrase"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -23,7 +23,8 @@ def browser():
 @pytest.fixture
 def new_page(browser, site):
     """A page in a browser of its own, which fails the test on any script error or breach of the content policy."""
-    contexts, errors = [], []
+    contexts = []
+    errors = []
 
     def open_page(**options):
         contexts.append(browser.new_context(base_url=site.url, **options))

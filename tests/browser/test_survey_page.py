@@ -104,7 +104,8 @@ def test_every_task_fits_a_small_phone_and_passes_axe(site, new_page, options, s
 def test_the_page_is_small_all_ours_and_not_to_be_translated(site, new_page, task):
     contrasts = [{"sets": [["Google היא חברה.", "Google חברה היא."]]}]
     study = site.survey({"task": task, "language": "he", "contrasts": contrasts})
-    page, responses = new_page(), []
+    page = new_page()
+    responses = []
     page.on("response", lambda response: responses.append(response))
     begin(page, study.link).locator("#stimulus .sentence").wait_for()
     assert all(response.url.startswith(site.url) for response in responses)

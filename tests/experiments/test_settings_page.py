@@ -34,7 +34,8 @@ def new_draft(owner, **settings):
 
 def test_two_editors_of_an_open_survey_keep_each_others_changes(survey, owner):
     url = survey().url
-    first, second = Page(owner, url), Page(owner, url)
+    first = Page(owner, url)
+    second = Page(owner, url)
     assert first.save(text_consent="New consent.", completion="ABC", **{"questions-0-text": "Native?"})
     assert second.save(participants=40, text_title="Public", screen_out="OUT", **{"questions-2-key": ""})
     stored = owner.get(url).json()
@@ -50,7 +51,8 @@ def test_two_editors_of_an_open_survey_keep_each_others_changes(survey, owner):
 @pytest.mark.parametrize(("side", "kept"), [("mine", "Second."), ("theirs", "First.")])
 def test_one_setting_changed_twice_shows_both(owner, side, kept):
     url = new_draft(owner)
-    first, second = Page(owner, url), Page(owner, url)
+    first = Page(owner, url)
+    second = Page(owner, url)
     first.save(text_consent="First.")
     assert not second.save(text_consent="Second.", participants=40)
     assert "<bdi>First.</bdi>" in second.text

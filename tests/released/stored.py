@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from .. import services
-from ..conftest import needs
+from ..requirements import needs
 from ..server import Server, wait_for
 
 FOLDER = Path(__file__).parent

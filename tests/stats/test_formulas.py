@@ -15,7 +15,7 @@ from analysis.stats.mixed.reporting import ModelRequest, describe_models, fit_mo
 from analysis.stats.mixed.tukey import tukey_critical, tukey_p
 
 from ..analysis.real_r import has_r
-from ..conftest import needs
+from ..requirements import needs
 from .data import FOLDER, data_of
 
 DATA = data_of("emmeans")

@@ -9,7 +9,7 @@ import pytest
 from analysis.stats.shrinkage import RatedItems, shrunken
 
 from ..analysis.real_r import has_r
-from ..conftest import needs
+from ..requirements import needs
 
 LME4 = """
 library(lme4)

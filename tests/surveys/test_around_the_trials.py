@@ -153,7 +153,8 @@ def test_a_judgment_takes_three_queries(survey, django_assert_num_queries):
 
 @pytest.mark.parametrize("page", ["/", "/experiments/{}/", "/experiments/{}/participants/"])
 def test_the_dashboards_queries_do_not_grow_with_the_data(survey, owner, page):
-    study, counts = survey(design(sets=1)), []
+    study = survey(design(sets=1))
+    counts = []
     for people in (1, 8):
         study.take(people=people)
         survey()

@@ -138,7 +138,8 @@ def test_an_archive_keeps_all_of_it_but_comments(survey, owner):
     document = one_item(follow_ups=FOLLOW_UPS, deadline_ms=900) | {"questions": [AGE], "groups": ["A", "B"]}
     document["parts"].append({"name": "about", "questions": ["age"]})
     study = survey(document)
-    first, second = study.start().json(), study.start().json()
+    first = study.start().json()
+    second = study.start().json()
     study.answer(first, 1, 1, replies={"sure": 0, "why": "I am Ann."}, display={"hidden": True})
     study.answer(first, 2, None, background={"age": 30})
     study.answer(second, 1, None, outcome="timed-out")

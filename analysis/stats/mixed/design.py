@@ -13,8 +13,8 @@ import pandas as pd
 from ..formulas.syntax import Formula, FormulaTerm, Variable
 from ..inputs import YES_NO, Coding, DataError, Family
 from .predictors import (
+    CategoricalPredictor,
     Categories,
-    Factor,
     Predictor,
     categories_of,
     level_name,
@@ -58,7 +58,7 @@ CodedTerm = tuple[TermPart, ...]
 
 
 @dataclass(frozen=True)
-class Source:
+class DesignSource:
     """Where a design's columns came from, so that they can be worked out for other values of the predictors."""
 
     formula: Formula
@@ -73,7 +73,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Design:
+class ModelDesign:
     """Everything about a model but its answers. An ordinal model's intercept stands for its thresholds."""
 
     family: Family
@@ -81,7 +81,7 @@ class Design:
     groupings: list[Grouping]
     scale_points: Sequence[Hashable] = ()
     notes: tuple[str, ...] = ()
-    source: Source | None = None  # if it was made from a formula
+    source: DesignSource | None = None  # if it was made from a formula
 
 
 def build_design(
@@ -90,7 +90,7 @@ def build_design(
     family: Family,
     coding: Coding = "treatment",
     reference: Mapping[str, object] | None = None,
-) -> tuple[Design, np.ndarray]:
+) -> tuple[ModelDesign, np.ndarray]:
     """The design and the answers: 0 or 1, a number, or the index of a scale point."""
     if family not in get_args(Family):
         raise DataError(f"The {family} family is not supported. Use binomial, gaussian or ordinal.")
@@ -126,8 +126,8 @@ def build_design(
         raise DataError("A model with no fixed effects is not supported. Keep the intercept.")
     outcome = _outcome(formula.outcome, table[formula.response], data, family)
     answers, points = _answers(formula.response, outcome, family)
-    source = Source(formula, _coded(formula.fixed, predictors), coding, is_used)
-    return Design(family, _columns(source.terms, rows), groupings, points, tuple(notes), source), answers
+    source = DesignSource(formula, _coded(formula.fixed, predictors), coding, is_used)
+    return ModelDesign(family, _columns(source.terms, rows), groupings, points, tuple(notes), source), answers
 
 
 def _complete_rows(data: pd.DataFrame, names: list[str]) -> tuple[dict[str, Any], np.ndarray]:
@@ -169,7 +169,7 @@ def _predictor(
 
 
 def _check_factors(formula: Formula, predictors: dict[Variable, Predictor], reference: Mapping[str, str]) -> None:
-    factors = {variable for variable, predictor in predictors.items() if isinstance(predictor, Factor)}
+    factors = {variable for variable, predictor in predictors.items() if isinstance(predictor, CategoricalPredictor)}
     for column in reference:
         if column not in {variable.column for variable in factors}:
             raise DataError(f"{column} has a reference level, but is not a factor in the formula.")
@@ -191,7 +191,7 @@ def _coded(terms: Sequence[FormulaTerm], predictors: dict[Variable, Predictor]) 
             # R's rule: a factor gives up a level only where a simpler term already stands for it.
             rest = set(term) - {variable}
             is_covered = any(rest <= set(other) for other in terms[:position]) if rest else has_baseline
-            if isinstance(predictor, Factor) and not rest:
+            if isinstance(predictor, CategoricalPredictor) and not rest:
                 has_baseline = True
             parts.append(TermPart(predictor, is_covered))
         widths = [len(part.predictor.suffixes(part.is_contrasted)) for part in parts]

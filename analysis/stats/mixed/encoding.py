@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inputs import DataError
-from .design import Columns, Design, Grouping
+from .design import Columns, Grouping, ModelDesign
 from .islands import Placement, island_places
 from .kernel.problem import FittingProblem
 from .kernel.setup import orthogonalise
@@ -102,7 +102,7 @@ def _slots(narrow_offsets: list[int], islands: int) -> np.ndarray:
     return np.concatenate(shares, axis=1)
 
 
-def encode(design: Design, answers: np.ndarray, priors: Priors | None, reml: bool) -> Encoding:
+def encode(design: ModelDesign, answers: np.ndarray, priors: Priors | None, reml: bool) -> Encoding:
     groupings = sorted(design.groupings, key=lambda grouping: -len(grouping.labels) * len(grouping.terms))
     islands, places, sizes = _place_levels(groupings)
     level = np.array([own[grouping.level] for grouping, own in zip(groupings, places, strict=True)], np.uint32)
@@ -192,7 +192,7 @@ def _place_levels(groupings: list[Grouping]) -> Placement:
     return placement
 
 
-def _as_yes_no(design: Design, answers: np.ndarray) -> tuple[Columns, np.ndarray, np.ndarray, np.ndarray]:
+def _as_yes_no(design: ModelDesign, answers: np.ndarray) -> tuple[Columns, np.ndarray, np.ndarray, np.ndarray]:
     """The logistic model's columns and answers, the rating behind each of its rows, and each used point's count."""
     used, point, counts = np.unique(answers.astype(int), return_inverse=True, return_counts=True)
     if len(used) < 2:

@@ -11,7 +11,7 @@ from scipy import special
 from ..fitted_models import IMPLAUSIBLE_SD
 from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
-from .design import Design, build_design
+from .design import ModelDesign, build_design
 from .encoding import Encoding, Priors, encode
 from .identification import Unidentified, find_unidentified
 from .kernel.problem import FittingProblem
@@ -36,7 +36,7 @@ class LikelihoodRatioTest:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MixedFit:
-    design: Design
+    design: ModelDesign
     answers: np.ndarray
     priors: Priors | None
     reml: bool
@@ -270,7 +270,9 @@ def fit_mixed(
     return fit_design(design, answers, reml=reml, priors=priors or None)
 
 
-def fit_design(design: Design, answers: np.ndarray, *, reml: bool = False, priors: Priors | None = None) -> MixedFit:
+def fit_design(
+    design: ModelDesign, answers: np.ndarray, *, reml: bool = False, priors: Priors | None = None
+) -> MixedFit:
     if reml and design.family != "gaussian":
         raise DataError("REML is only for the gaussian family.")
     answers = np.array(answers, dtype=float)
@@ -278,7 +280,7 @@ def fit_design(design: Design, answers: np.ndarray, *, reml: bool = False, prior
 
 
 def _solve(
-    design: Design, answers: np.ndarray, priors: Priors | None, encoding: Encoding, near: Optimum | None
+    design: ModelDesign, answers: np.ndarray, priors: Priors | None, encoding: Encoding, near: Optimum | None
 ) -> MixedFit:
     problem = encoding.problem
     baseline = 0.0

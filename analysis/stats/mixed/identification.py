@@ -12,7 +12,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from .design import INTERCEPT, Columns, Design, Grouping
+from .design import INTERCEPT, Columns, Grouping, ModelDesign
 from .kernel.setup import orthogonalise
 
 FEWEST_LEVELS = 5
@@ -39,7 +39,7 @@ class Unidentified:
     note: str
 
 
-def find_unidentified(design: Design) -> list[Unidentified]:
+def find_unidentified(design: ModelDesign) -> list[Unidentified]:
     found = []
     fixed_basis = orthogonalise(design.fixed.values)[0]
     for grouping in design.groupings:

@@ -10,7 +10,7 @@ from ..formulas.syntax import MeansRequest, Variable, parse_means
 from ..inputs import DataError
 from .combinations import Combinations
 from .fit import MixedFit
-from .predictors import Covariate
+from .predictors import NumericPredictor
 
 MOST_CONTRASTS = 300
 
@@ -32,7 +32,7 @@ def estimated_means(fit: MixedFit, request: str) -> MarginalMeans:
     held_at = {
         predictor.variable.column: float(predictor.held_at[0])
         for predictor in sums.source.predictors
-        if isinstance(predictor, Covariate) and len(predictor.held_at) == 1
+        if isinstance(predictor, NumericPredictor) and len(predictor.held_at) == 1
     }
     averaged_over = [column for column in settings if column not in columns and column not in held_at]
     return MarginalMeans(asked.compared, asked.within, averaged_over, held_at, means, family_size, contrasts)

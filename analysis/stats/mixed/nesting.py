@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .design import Columns, Design, Grouping
+from .design import Columns, Grouping, ModelDesign
 
 
-def has_same_rows(first: Design, second: Design) -> bool:
+def has_same_rows(first: ModelDesign, second: ModelDesign) -> bool:
     """Equal answers can still come from different rows of one table."""
     if first.family != second.family:
         return False
@@ -14,7 +14,7 @@ def has_same_rows(first: Design, second: Design) -> bool:
     return np.array_equal(first.source.is_used, second.source.is_used)
 
 
-def is_nested(small: Design, large: Design) -> bool:
+def is_nested(small: ModelDesign, large: ModelDesign) -> bool:
     if not spans(large.fixed, small.fixed):
         return False
     for grouping in small.groupings:

@@ -21,7 +21,7 @@ class Categories:
 
 
 @dataclass(frozen=True)
-class Factor:
+class CategoricalPredictor:
     """Its features are an indicator for each level."""
 
     variable: Variable
@@ -64,7 +64,7 @@ class Factor:
 
 
 @dataclass(frozen=True)
-class Covariate:
+class NumericPredictor:
     """Its features are its value after any functions: one, or several for a polynomial."""
 
     variable: Variable
@@ -109,25 +109,27 @@ class Covariate:
         return self.features(self.numbers)
 
 
-Predictor = Factor | Covariate
+Predictor = CategoricalPredictor | NumericPredictor
 
 
-def read_factor(variable: Variable, values: Any, coding: Coding, reference: str | None) -> Factor:
+def read_factor(variable: Variable, values: Any, coding: Coding, reference: str | None) -> CategoricalPredictor:
     categories = categories_of(values)
     levels = [level_name(label) for label in categories.labels]
     if len(levels) < 2:
         raise DataError(f"{variable.column} is “{levels[0]}” in every row, so it can't be a predictor.")
     if reference is None:
-        return Factor(variable, levels, categories.codes, coding)
+        return CategoricalPredictor(variable, levels, categories.codes, coding)
     if reference not in levels:
         raise DataError(f"{variable.column} has no level “{reference}”. Its levels are {', '.join(levels[:20])}.")
     # The reference is the level with no column of its own, which R's sum coding takes to be the last.
     order = [index for index, level in enumerate(levels) if level != reference]
     order.insert(len(order) if coding in ("sum", "half-sum") else 0, levels.index(reference))
-    return Factor(variable, [levels[index] for index in order], np.argsort(order)[categories.codes], coding)
+    return CategoricalPredictor(
+        variable, [levels[index] for index in order], np.argsort(order)[categories.codes], coding
+    )
 
 
-def read_covariate(variable: Variable, values: Any, whole_column: Any) -> Covariate:
+def read_covariate(variable: Variable, values: Any, whole_column: Any) -> NumericPredictor:
     """As in R, scale() and poly() go by the whole column, even in rows that lack some other value."""
     numbers = numbers_of(variable.column, values)
     steps: list[Transformation] = []
@@ -140,7 +142,7 @@ def read_covariate(variable: Variable, values: Any, whole_column: Any) -> Covari
     for call in variable.calls:
         known = numbers_of(variable.column, whole_column[~pd.isna(whole_column)])
         steps.append(_step(call, transformation(known), variable))
-    return Covariate(variable, numbers, transformation)
+    return NumericPredictor(variable, numbers, transformation)
 
 
 def _step(call: Call, numbers: np.ndarray, variable: Variable) -> Transformation:

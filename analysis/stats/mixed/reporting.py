@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..fitted_models import Correlation, Estimate, FittedModel, ModelComparison, ModelPredictor, VarianceComponent
+from ..fitted_models import Estimate, FittedModel, ModelComparison, ModelPredictor, RandomCorrelation, VarianceComponent
 from ..formulas.syntax import parse_formula
 from ..inputs import Coding, DataError, Family
 from .combinations import Combinations
 from .fit import MixedFit, fit_design, fit_mixed
 from .means import estimated_means, means_of
 from .nesting import is_nested
-from .predictors import Factor, Predictor
+from .predictors import CategoricalPredictor, Predictor
 from .wald import term_tests
 
 MOST_LEVELS_WITH_CODES = 24
@@ -113,13 +113,15 @@ def describe_models(request: ModelRequest, fits: list[MixedFit]) -> list[FittedM
 def _predictor(predictor: Predictor) -> ModelPredictor:
     variable = predictor.variable
     codes = {}
-    if isinstance(predictor, Factor) and len(predictor.settings) <= MOST_LEVELS_WITH_CODES:
+    if isinstance(predictor, CategoricalPredictor) and len(predictor.settings) <= MOST_LEVELS_WITH_CODES:
         names = [variable.label + suffix for suffix in predictor.suffixes(True)]
         codes = dict(zip(names, predictor.matrix(True).tolist(), strict=True))
-    return ModelPredictor(variable.label, variable.column, isinstance(predictor, Factor), predictor.settings, codes)
+    return ModelPredictor(
+        variable.label, variable.column, isinstance(predictor, CategoricalPredictor), predictor.settings, codes
+    )
 
 
-def _correlations(fit: MixedFit) -> list[Correlation]:
+def _correlations(fit: MixedFit) -> list[RandomCorrelation]:
     correlations = []
     for grouping in fit.design.groupings:
         covariance = fit.covariance_of(grouping.name)
@@ -130,7 +132,7 @@ def _correlations(fit: MixedFit) -> list[Correlation]:
                 if sds[first] * sds[second] > 0:
                     terms = (grouping.terms[first], grouping.terms[second])
                     correlation = float(covariance[first, second] / (sds[first] * sds[second]))
-                    correlations.append(Correlation(grouping.name, terms, correlation))
+                    correlations.append(RandomCorrelation(grouping.name, terms, correlation))
             start += len(block.names)
     return correlations
 

@@ -13,7 +13,7 @@ from .combinations import NEGLIGIBLE_WEIGHT, Combinations
 from .design import CodedTerm
 from .fit import MixedFit
 from .means import means_of
-from .predictors import Factor
+from .predictors import CategoricalPredictor
 
 MOST_MEANS = 24
 
@@ -62,8 +62,10 @@ def _absent_margins(sums: Combinations, position: int) -> list[FormulaTerm]:
     """In F + F:G, the second term has columns for G as well as for the interaction."""
     terms = sums.source.formula.fixed
     term = terms[position]
-    numbers = {one.variable for one, _ in sums.source.terms[position] if not isinstance(one, Factor)}
-    if all(part.is_contrasted for part in sums.source.terms[position] if isinstance(part.predictor, Factor)):
+    numbers = {one.variable for one, _ in sums.source.terms[position] if not isinstance(one, CategoricalPredictor)}
+    if all(
+        part.is_contrasted for part in sums.source.terms[position] if isinstance(part.predictor, CategoricalPredictor)
+    ):
         return []
     margins = [margin for size in range(1, len(term)) for margin in combinations(term, size) if numbers <= set(margin)]
     return [margin for margin in margins if not any(set(margin) <= set(other) for other in terms[:position])]
@@ -116,7 +118,7 @@ def _pooled_df(each: np.ndarray) -> float:
 
 def _means(sums: Combinations, term: CodedTerm) -> list[MarginalMean]:
     predictors = [part.predictor for part in term]
-    if not all(isinstance(one, Factor) for one in predictors):
+    if not all(isinstance(one, CategoricalPredictor) for one in predictors):
         return []
     if prod(len(one.settings) for one in predictors) > MOST_MEANS:
         return []

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...analysis.real_r import has_r
 from ...requirements import needs
-from ..studies import steps_b as steps
+from ..studies import steps
 
 NO_CLAIM = ("Not settled", "Negligible")
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from ...analysis.real_r import has_r
 from ...requirements import needs
-from ..studies.steps_a import keep_picture
+from ..studies.drafts import keep_picture
 
 FITTING = 180_000  # The first fit may have to compile.
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ...studies import csv_rows
-from ..studies import steps_b as steps
+from ..studies import steps
 from . import reading_results as reading
 from .stored_answers import answered_survey
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ...studies import sets_of
-from ..studies import steps_b as steps
+from ..studies import steps
 from . import reading_results as reading
 from .stored_answers import answered_survey, chance_effect, logistic_noise, rating
 

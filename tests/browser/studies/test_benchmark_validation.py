@@ -8,7 +8,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from ..conftest import begin, ready_trial
-from . import steps_b as steps
+from . import steps
 
 PHENOMENA = [f"phenomenon_{number}" for number in range(1, 68)]
 DISPUTED = [f"She saw {number} cats." for number in range(5)]

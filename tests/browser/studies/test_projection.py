@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from ..conftest import expect_finished
 from ..test_main_job import download_csv
-from .steps_a import NAMES, Draft, by_participant, keep_picture, press_enter, rating, slider_trial
+from .drafts import NAMES, Draft, by_participant, keep_picture, press_enter, rating, slider_trial
 
 FACTIVES = ["know", "discover", "see", "hear", "notice", "realize", "learn", "reveal", "regret", "forget"]
 OTHERS = ["think", "say", "suggest", "pretend", "claim", "announce", "admit", "confess", "confirm", "prove"]
@@ -118,7 +118,8 @@ def test_projection(site, researcher, new_page):
     assert {(row["about_age"], row["about_english"]) for row in own} == {("44", "True")}
     assert len({(person[0]["list"], person[0]["part"]) for person in people}) == 20 * 2
     for person in people:
-        first, second = person[:20], person[20:]
+        first = person[:20]
+        second = person[20:]
         assert sorted(row["Predicate"] for row in first) == sorted(PREDICATES)
         assert {row["sentence"] for row in first} == {row["sentence"] for row in second}
     assert set(Counter((row["part"], row["sentence"]) for row in rows).values()) == {2}

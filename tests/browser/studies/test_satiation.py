@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from ..conftest import begin, expect_finished
 from ..taking import go_on
 from ..test_main_job import download_csv
-from .steps_a import NAMES, Draft, by_participant, keep_picture, press_enter, rating, slider_trial
+from .drafts import NAMES, Draft, by_participant, keep_picture, press_enter, rating, slider_trial
 
 SETS = [
     [
@@ -106,7 +106,9 @@ def test_satiation(site, researcher, new_page):
     assert {row["sentence"]: row["response"] for row in own[2:]} == given
     assert Counter(person[0]["assigned_group"] for person in people) == {"trained": 8, "control": 8}
     for person in people:
-        pre_test, exposure, post_test = person[2:10], person[10:13], person[13:]
+        pre_test = person[2:10]
+        exposure = person[10:13]
+        post_test = person[13:]
         assert {row["sentence"] for row in exposure} == set(EXPOSURE[person[0]["assigned_group"]])
         assert len({row["set"] for row in pre_test + post_test}) == 16
         for name, part in (("Pre-test", pre_test), ("Post-test", post_test)):

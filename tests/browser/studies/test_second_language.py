@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from ..conftest import expect_finished, ready_trial
 from ..taking import PHONE
 from ..test_main_job import download_csv
-from .steps_a import NAMES, PATIENCE_MS, Draft, by_participant, keep_picture, rating
+from .drafts import NAMES, PATIENCE_MS, Draft, by_participant, keep_picture, rating
 
 SETS = [
     [

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from ...encoders import video
 from ..conftest import begin, ready_trial
 from ..taking import go_on, type_answer
-from . import steps_b as steps
+from . import steps
 
 NAMES = [f"{number}{letter}.webm" for number in range(1, 5) for letter in "abcd"]
 LETTERS = {("SVO", "raised"): "a", ("SVO", "neutral"): "b", ("OSV", "raised"): "c", ("OSV", "neutral"): "d"}

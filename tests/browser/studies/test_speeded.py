@@ -9,7 +9,7 @@ from ..conftest import begin, expect_finished
 from ..taking import go_on
 from ..test_main_job import download_csv
 from ..test_timed_trials import NOTE_WHAT_IS_SHOWN
-from .steps_a import NAMES, PATIENCE_MS, Draft, by_participant, keep_picture, press_enter
+from .drafts import NAMES, PATIENCE_MS, Draft, by_participant, keep_picture, press_enter
 
 SETS = [[f"{name}'s keys are here.", f"*{name}'s keys is here."] for name in NAMES[:8]]
 # A key that is sent from outside the page could miss the deadline on a busy machine.

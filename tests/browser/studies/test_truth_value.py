@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from ..conftest import ready_trial
-from . import steps_b as steps
+from . import steps
 
 OPTIONS = {
     "two": ["Wrong", "Right"],

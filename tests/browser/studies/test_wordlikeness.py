@@ -10,7 +10,7 @@ from statistics import correlation, mean
 from playwright.sync_api import expect
 
 from ..conftest import ready_trial
-from . import steps_b as steps
+from . import steps
 
 WORDS = ["a".join(root) for root in product("bdfghjklmn", "bdfghjklmn", "qrstwz")]
 BIGRAMS = {f"{word}.wav": round(-8 + number / 100, 2) for number, word in enumerate(WORDS)}

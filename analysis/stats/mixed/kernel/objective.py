@@ -28,7 +28,7 @@ NEWTON_TOLERANCE = 1e-9
 NEWTON_STEPS = 200
 
 
-class Point(NamedTuple):
+class Evaluation(NamedTuple):
     """The objective at some parameters, with what the next evaluation can start from."""
 
     value: float
@@ -122,7 +122,7 @@ def _coefficient_penalty(problem: FittingProblem, beta: Array, gradient: Array) 
 
 
 @compiled
-def _logistic(problem: FittingProblem, parameters: Array, near: Point) -> Point:
+def _logistic(problem: FittingProblem, parameters: Array, near: Evaluation) -> Evaluation:
     rows = len(problem.y)
     variances = len(problem.entries)
     root = _root(problem, parameters)
@@ -186,11 +186,13 @@ def _logistic(problem: FittingProblem, parameters: Array, near: Point) -> Point:
     if not decrement <= NEWTON_TOLERANCE:
         value = np.inf
     u = moved(u, 1.0, step)
-    return Point(value, gradient, slope, information, u, beta, 1.0, near.covariance, weights, factorisation, near.sums)
+    return Evaluation(
+        value, gradient, slope, information, u, beta, 1.0, near.covariance, weights, factorisation, near.sums
+    )
 
 
 @compiled
-def _linear(problem: FittingProblem, parameters: Array, near: Point) -> Point:
+def _linear(problem: FittingProblem, parameters: Array, near: Evaluation) -> Evaluation:
     count = len(problem.x)
     root = _root(problem, parameters)
     products = near.factorisation.products
@@ -230,19 +232,19 @@ def _linear(problem: FittingProblem, parameters: Array, near: Point) -> Point:
     value += _finish_variances(problem, root, information, slope, gradient)
     if not (np.isfinite(half_log_determinant) and variance > 0):
         value = np.inf
-    return Point(
+    return Evaluation(
         value, gradient, slope, information, fitted, beta, variance, covariance, near.weights, factorisation, near.sums
     )
 
 
 @compiled
-def evaluate(problem: FittingProblem, parameters: Array, near: Point) -> Point:
+def evaluate(problem: FittingProblem, parameters: Array, near: Evaluation) -> Evaluation:
     """The objective at the parameters, starting from a point near them."""
     return _linear(problem, parameters, near) if problem.linear else _logistic(problem, parameters, near)
 
 
 @compiled
-def blank_point(problem: FittingProblem, parameters: Array, effects: Array) -> Point:
+def blank_point(problem: FittingProblem, parameters: Array, effects: Array) -> Evaluation:
     """Something for the first evaluation to start from."""
     rows = len(problem.y)
     count = len(problem.x) + 1 if problem.linear else 0
@@ -253,4 +255,4 @@ def blank_point(problem: FittingProblem, parameters: Array, effects: Array) -> P
     root = _root(problem, parameters)
     factorisation = factorise(problem, weighted_products(problem, weights), root)
     sums = column_sums(problem, columns, weights)
-    return Point(np.inf, parameters, root, root, effects, parameters, 1.0, root, weights, factorisation, sums)
+    return Evaluation(np.inf, parameters, root, root, effects, parameters, 1.0, root, weights, factorisation, sums)

@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import add_scaled, dot, moved, times_vector
 from .crossed import column_sums, integrate_out
 from .native import Array, borrowed, cholesky, cholesky_invert, compiled, entry_point
-from .objective import Point, blank_point, evaluate
+from .objective import Evaluation, blank_point, evaluate
 from .problem import FittingProblem, times_root
 
 TOLERANCE = 5e-8  # on twice the gain that a further step promises
@@ -29,14 +29,14 @@ class Optimum(NamedTuple):
 
 
 @compiled
-def _coefficient_information(problem: FittingProblem, point: Point) -> Array:
+def _coefficient_information(problem: FittingProblem, point: Evaluation) -> Array:
     """XᵀV⁻¹X, with the variances and the weights taken as known."""
     by_level, square = column_sums(problem, problem.x, point.weights)
     return integrate_out(problem, point.factorisation, by_level, square)[1]
 
 
 @compiled
-def _expected_inverse_hessian(problem: FittingProblem, point: Point) -> Array:
+def _expected_inverse_hessian(problem: FittingProblem, point: Evaluation) -> Array:
     size = len(point.gradient)
     entries = problem.entries
     root = point.factorisation.root
@@ -83,7 +83,7 @@ def _expected_inverse_hessian(problem: FittingProblem, point: Point) -> Array:
 
 
 @compiled
-def _rescaled(problem: FittingProblem, parameters: Array, point: Point, inverse: Array) -> Array:
+def _rescaled(problem: FittingProblem, parameters: Array, point: Evaluation, inverse: Array) -> Array:
     """A Newton step for β, and a multiplicative one for each variance, which finds its order of magnitude at once."""
     out = moved(parameters, -1.0, times_vector(inverse, point.gradient))
     for index in range(len(problem.entries)):

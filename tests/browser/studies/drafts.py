@@ -1,4 +1,4 @@
-"""What the tests of Satiation, Speeded, Projection and Second language share. Their sentences are model-written."""
+"""Building a study of sentences through the pages, and filling it. The sentences are model-written."""
 
 import re
 from pathlib import Path
