@@ -14,6 +14,7 @@ from experiments.access import viewable
 from experiments.base.errors import Conflict
 from experiments.design.validation import errors_of
 from experiments.models import Experiment
+from experiments.tasks.distributions import DISTRIBUTIONS
 
 from ..jobs.plan_requests import NO_CONTRAST, request_plan, why_not_planned
 from ..jobs.requesting import cancel, waits_its_turn
@@ -60,7 +61,8 @@ def _job_context(job: Analysis | None) -> dict[str, Any]:
 def _possible_pilots(request: HttpRequest, experiment: Experiment) -> QuerySet[Experiment]:
     has_answers = Q(imported=True) | Q(participants_started__gt=0, simulated=experiment.simulated)
     of_same_task = Experiment.objects.visible_to(request.user).filter(task=experiment.task)
-    return of_same_task.filter(has_answers).exclude(distribution="snap")
+    without_p_values = [name for name, dealing in DISTRIBUTIONS.items() if dealing.needs_unanimity]
+    return of_same_task.filter(has_answers).exclude(distribution__in=without_p_values)
 
 
 def _refusals(experiment: Experiment) -> list[str]:
