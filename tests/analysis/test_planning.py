@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 from scipy import stats
 
 from analysis.jobs import plans
@@ -63,7 +64,8 @@ def test_models_fitted_side_by_side_give_the_same_answers(task):
         study = simulate(layout, assumed_population(layout, (0, 1), 0.65, 7), np.random.default_rng(seed))
         return StudyTests.of(study).headline((0, 1)).p
 
-    with ThreadPoolExecutor(8) as pool:
+    # As `minijudge` runs. The last digits depend on how many threads BLAS has, and that is one setting for all fits.
+    with threadpool_limits(1), ThreadPoolExecutor(8) as pool:
         assert list(pool.map(p_value, range(32))) == list(map(p_value, range(32)))
 
 

@@ -131,7 +131,7 @@ def test_settings_asks_about_a_clash_and_unfolds_a_wrong_field(grid):
     grid.api.patch(grid.url, json={"title": "Theirs", "participants": 8})
     page.get_by_label("Your title").fill("Mine")
     page.get_by_text("Exclusion rules").click()
-    (share := page.get_by_label("smaller share")).fill("7")
+    (share := page.get_by_label("smaller share of comprehension")).fill("7")
     page.get_by_text("Exclusion rules").click()
     page.get_by_role("button", name="Save").click()
     expect(share).to_be_focused()
