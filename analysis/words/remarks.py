@@ -22,7 +22,7 @@ def remarks_on(effect: Effect, contrast: ContrastResult, result: Result) -> list
         *_underlying_scale(effect, contrast),
         *_no_p_value(effect),
         *_comparisons(effect),
-        *_other_tests(effect),
+        *_other_tests(effect, contrast),
         *_averaged_over(effect, contrast),
         *_several_contrasts(effect, result),
     ]
@@ -126,13 +126,13 @@ def _comparisons(effect: Effect) -> Iterator[str]:
         yield f"Reliable after Holm's correction: {listed(reliable)}."
 
 
-def _other_tests(effect: Effect) -> Iterator[str]:
+def _other_tests(effect: Effect, contrast: ContrastResult) -> Iterator[str]:
     if effect.rests_on_model and effect.verdict == "not-settled":
         if effect.kind != "covariate" and effect.exact.significant and not effect.headline.significant:
-            yield (
-                f"The {effect.exact.method} does find it ({p_phrase(effect.exact.p)}), but that speaks only of "
-                "these sentences, and not of others like them."
-            )
+            limit = "speaks only of these sentences, and not of others like them"
+            if any(record.covariates for record in contrast.analyses):
+                limit = "allows for no covariate, and speaks only of these sentences"
+            yield f"The {effect.exact.method} does find it ({p_phrase(effect.exact.p)}), but that {limit}."
         if not effect.scales_agree and effect.headline.size and abs(effect.headline.size.estimate) >= 0.005:
             yield "The means don't lean the way that the model does, as can happen when an effect is in doubt."
     if effect.plain and effect.main:

@@ -83,6 +83,7 @@ def test_second_language(site, researcher, tmp_path):
     expect(found).to_contain_text("630 judgments · 10 missing answers")
     difference = ISLAND_PENALTY["English"] - ISLAND_PENALTY["Korean"]
     expect_verdict(page, "Dependency × Environment", "As predicted")
+    expect(found).to_contain_text("but that allows for no covariate")
     expect_verdict(page, "Dependency × Environment × L1", "Reliable")
     lowest, highest = interval_of(page, "Dependency × Environment × L1")
     assert 0 < lowest < difference < highest
