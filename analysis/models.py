@@ -1,6 +1,9 @@
+from typing import Any
+
 import msgspec
 from django.db import models
 
+from experiments.base.fields import OrderedJSONField
 from experiments.models import Experiment
 
 from .recipe import Recipe
@@ -87,7 +90,7 @@ class Analysis(models.Model):
     claims = models.PositiveIntegerField(default=0)  # tells the present holder of the lease from an earlier one
     interruptions = models.PositiveSmallIntegerField(default=0)
     progress = models.FloatField(default=0)
-    result = models.JSONField(null=True)
+    result: Any = OrderedJSONField(null=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -14,6 +14,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from .base.fields import OrderedJSONField
 from .design.document import Design, Question, VersionedDesign
 from .design.materials import EarlierWording, Materials
 from .design.questions import Questionnaire
@@ -213,7 +214,7 @@ class SetAside(models.Model):
     """All of a draft's sentences, as they were when something replaced them."""
 
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="set_aside")
-    document = models.JSONField()  # its contrasts and its lists of items
+    document: Any = OrderedJSONField()  # its contrasts and its lists of items
     sentence_count = models.PositiveIntegerField()
     first_sentence = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from analysis.jobs import plans
 from analysis.jobs.running import run_job
