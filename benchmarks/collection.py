@@ -41,6 +41,7 @@ def seconds(action):
     action()
     return time.process_time() - started
 
+Experiment.objects.get(pk={pk}).materials.sentences  # Both read the design, and it is cached for whichever is second.
 mine, theirs = seconds(ours), seconds(raw)
 tracemalloc.start()
 ours()
